@@ -1,0 +1,16 @@
+"""`einkpipe train`."""
+
+import click
+
+from einkpipe.cli import LazyGroup
+
+KINDS = {
+    "texture": ("train_texture:texture", "Train the texture encoder on a folder of pictures."),
+    "tiles": ("tiles:train_tiles", "Train a tree for a font or a folder of tiles."),
+    "style": ("train_style:style", "Learn a style from a before-and-after pair."),
+}
+
+
+@click.group(cls=LazyGroup, table=KINDS)
+def train() -> None:
+    """Train a model of your own."""

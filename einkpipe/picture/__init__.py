@@ -1,0 +1,1 @@
+"""Reading pictures and fitting them to a device."""

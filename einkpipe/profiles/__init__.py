@@ -1,0 +1,1 @@
+"""Device profiles: their schema, where they are kept and how they inherit."""

@@ -1,0 +1,35 @@
+"""The fields that displays and cutters share."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from einkpipe.profiles.fields import Section
+from einkpipe.profiles.style import StyleOptions
+from einkpipe.profiles.tiles import TileOptions
+
+
+class Profile(Section):
+    version: Literal[1] = 1
+    """The profile format's version."""
+    name: str = ""
+    """Taken from the file's name."""
+    description: str = ""
+    """One line, shown by `einkpipe profiles`."""
+
+
+class PictureProfile(Profile):
+    """A profile that turns pictures into something."""
+
+    method: str = "texture"
+    """How the picture is turned into marks."""
+    model: str | None = None
+    """The method's trained model: a shipped one's name, or a path."""
+    strength: float = Field(1.0, ge=0, le=2)
+    """How strongly colour shows as texture: 0 is none, 2 is bold."""
+    seed: int = Field(0, ge=0)
+    """Seeds the methods that draw at random."""
+    tiles: TileOptions = Field(default_factory=TileOptions)
+    """Settings of the `ascii` and `mosaic` methods."""
+    style: StyleOptions = Field(default_factory=StyleOptions)
+    """Settings of the `style` method."""

@@ -1,0 +1,1 @@
+"""Making models. All that imports torch is here, and is imported only to train."""
