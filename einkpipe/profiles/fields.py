@@ -2,17 +2,51 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer
+from PIL import ImageColor
+from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer, WithJsonSchema
 
-from einkpipe.units import millimetres
+from einkpipe.units import LENGTH_PATTERN, millimetres
+
+
+def _hex_colour(colour: object) -> str:
+    if not isinstance(colour, str):
+        raise ValueError(f'{colour} is not a colour. Write it in quotes, as "#ff0000".')
+    try:
+        channels = ImageColor.getrgb(colour.strip())
+    except ValueError:
+        channels = None
+    if channels is None or len(channels) != 3 or max(channels) > 255:
+        raise ValueError(f"'{colour}' is not a colour. Write it as \"#ff0000\", or as red.")
+    return f"#{bytes(channels).hex()}"
+
 
 # Written with a unit, held in millimetres.
-Length = Annotated[float, BeforeValidator(millimetres), PlainSerializer(lambda mm: f"{mm:g}mm")]
+Length = Annotated[
+    float,
+    BeforeValidator(millimetres),
+    PlainSerializer(lambda mm: f"{mm:.6f}".rstrip("0").rstrip(".") + "mm"),
+    WithJsonSchema({"type": "string", "format": "length", "pattern": LENGTH_PATTERN}),
+]
+
+# Written as in CSS, held as "#rrggbb".
+Colour = Annotated[
+    str, BeforeValidator(_hex_colour), WithJsonSchema({"type": "string", "format": "color"})
+]
+
+
+def rgb(colour: str) -> tuple[int, int, int]:
+    """The channels of a validated `Colour`."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return red, green, blue
 
 
 class Section(BaseModel):
     """Frozen and strict. A field's docstring becomes its entry in the schema and the manual."""
 
     model_config = ConfigDict(
-        frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        use_attribute_docstrings=True,
+        defer_build=True,
     )
