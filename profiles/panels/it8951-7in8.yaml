@@ -1,0 +1,7 @@
+# Source: waveshareteam/IT8951-ePaper, Raspberry/lib/e-Paper/EPD_IT8951.c and examples/.
+# Tested against the emulator only, never on a real panel.
+version: 1
+extends: it8951-6in
+description: Waveshare 7.8 inch with IT8951, 16 greys
+width: 1872
+height: 1404
