@@ -11,8 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from einkpipe.profiles.display import DisplayProfile, Tone
+from einkpipe.profiles.fields import rgb
 
 Floats = NDArray[np.float64]
+LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 
 
 def to_linear(coded: ArrayLike) -> Floats:
@@ -31,7 +33,12 @@ def tone_table(profile: DisplayProfile) -> NDArray[np.float32]:
 
     A method mixes neighbouring levels so that their mean, over the top level, is this value.
     """
-    return _table(profile.tone, profile.depth)
+    return _table(_tone(profile), profile.depth)
+
+
+def tone_record(profile: DisplayProfile) -> list[float]:
+    """The tone table as a frame stores it."""
+    return list(_rounded(_tone(profile), profile.depth))
 
 
 def response(tone: Tone, depth: int) -> Floats:
@@ -41,6 +48,23 @@ def response(tone: Tone, depth: int) -> Floats:
         return np.asarray(light / light[-1])
     steps = 256 if tone.mixing == "coded" else 2**depth
     return to_linear(np.linspace(float(to_coded(tone.black)), 1, steps))
+
+
+def _tone(profile: DisplayProfile) -> Tone:
+    """A colour panel's contrast follows from its measured inks."""
+    if not profile.inks:
+        return profile.tone
+    black, white = (ink_light(profile.inks[ink]) @ LUMINANCE for ink in ("black", "white"))
+    return profile.tone.model_copy(update={"mixing": "linear", "black": float(black / white)})
+
+
+def ink_light(colour: str) -> Floats:
+    return to_linear(np.array(rgb(colour)) / 255)
+
+
+@lru_cache(maxsize=32)
+def _rounded(tone: Tone, depth: int) -> tuple[float, ...]:
+    return tuple(round(level, 5) for level in _table(tone, depth).tolist())
 
 
 @lru_cache(maxsize=32)

@@ -8,6 +8,8 @@ from einkpipe.profiles.fields import Colour, Section
 from einkpipe.profiles.style import StyleOptions
 from einkpipe.profiles.tiles import TileOptions
 
+Method = Literal["texture", "dither", "threshold", "ascii", "mosaic", "style"]
+
 
 class Profile(Section):
     version: Literal[1] = 1
@@ -21,7 +23,7 @@ class Profile(Section):
 class PictureProfile(Profile):
     """A profile that turns pictures into something."""
 
-    method: str = "texture"
+    method: Method = "texture"
     """How the picture is turned into marks."""
     model: str | None = None
     """The method's trained model: a shipped one's name, or a path."""
@@ -47,3 +49,8 @@ class PictureProfile(Profile):
     """Settings of the `ascii` and `mosaic` methods."""
     style: StyleOptions = Field(default_factory=StyleOptions)
     """Settings of the `style` method."""
+
+    @property
+    def is_adjusted(self) -> bool:
+        factors = (self.brightness, self.contrast, self.saturation)
+        return self.auto_contrast or bool(self.sharpen) or factors != (1, 1, 1)

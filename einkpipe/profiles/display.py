@@ -1,12 +1,13 @@
 """Profiles of e-paper panels and e-readers."""
 
+import re
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from einkpipe.profiles.base import PictureProfile
-from einkpipe.profiles.fields import Colour, Section
+from einkpipe.profiles.fields import Colour, Section, rgb
 from einkpipe.profiles.panel import Panel
 
 Ink = Literal["black", "white", "red", "yellow", "blue", "green", "orange"]
@@ -81,19 +82,34 @@ class DisplayProfile(PictureProfile):
     panel: Panel | None = None
     """How to drive it over serial."""
 
+    @field_validator("rotate", mode="before")
+    @classmethod
+    def _degrees(cls, rotate: object) -> object:
+        text = str(rotate).lower().removesuffix("°").removesuffix("deg").strip()
+        return int(text) % 360 if re.fullmatch(r"-?\d{1,3}", text) else rotate
+
     @field_validator("inks")
     @classmethod
     def _has_black_and_white(cls, inks: dict[Ink, str] | None) -> dict[Ink, str] | None:
-        if inks is not None and not {"black", "white"} < inks.keys():
+        if inks is None:
+            return None
+        if not {"black", "white"} < inks.keys():
             raise ValueError("List black, white and at least one colour.")
-        if inks is not None and len(set(inks.values())) < len(inks):
+        if len(set(inks.values())) < len(inks):
             raise ValueError("Two inks have the same colour.")
+        if any(a >= b for a, b in zip(rgb(inks["black"]), rgb(inks["white"]), strict=True)):
+            raise ValueError("White must be lighter than black, in red, green and blue.")
+        for ink, colour in inks.items():
+            if ink not in ("black", "white") and max(rgb(colour)) - min(rgb(colour)) < 8:
+                raise ValueError(f"The {ink} ink, {colour}, is a grey.")
         return inks
 
     @model_validator(mode="after")
-    def _whole_size(self) -> Self:
+    def _consistent(self) -> Self:
         if (self.width is None) != (self.height is None):
             raise ValueError("Give both width and height, or neither.")
+        if self.inks and self.depth != 1:
+            raise ValueError("A panel with 'inks' has no greys, so its depth must be 1.")
         return self
 
     @property

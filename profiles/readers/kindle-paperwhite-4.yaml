@@ -1,0 +1,6 @@
+# Size: ciromattia/kcc, image.py, and NiLuJe/FBInk, fbink_device_id.c. Never tried on a real device.
+version: 1
+extends: kindle
+description: Kindle Paperwhite 4
+width: 1072
+height: 1448
