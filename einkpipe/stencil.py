@@ -17,3 +17,15 @@ class Stencil:
     field: NDArray[np.float32]  # positive where material is removed
     width_mm: float
     height_mm: float
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """A stencil from a method that knows its curves, so that nothing is lost to a grid.
+
+    It goes through the same repairs and checks as a field.
+    """
+
+    openings: NDArray[np.object_]  # shapely polygons in mm, y down, from the area's top left
+    width_mm: float
+    height_mm: float

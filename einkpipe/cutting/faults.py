@@ -1,0 +1,108 @@
+"""Finding what would fail on the machine. Repair and the last check use the same finders.
+
+The sheet is a rectangle less its openings. If no two openings come within a web of each other or
+of the edge, the sheet is in one piece unless a single opening, grown by half a web, encloses
+something. So every test looks at one opening or one pair, and none at the whole sheet.
+"""
+
+import numpy as np
+import shapely
+
+from einkpipe.cutting.limits import Limits
+from einkpipe.cutting.rings import Indices, Mask, Shapes
+from einkpipe.cutting.shapes import (
+    BUFFER_SHORTFALL,
+    close_pairs,
+    extent,
+    grow,
+    has_pocket,
+    holds_disc,
+    inner_rings,
+    parts_near,
+    polygons_by_source,
+)
+
+
+def find_faults(openings: Shapes, size: tuple[float, float], limits: Limits) -> dict[str, Indices]:
+    """The openings at fault, by the fault's name. Empty if the sheet can be cut."""
+    if not (valid := shapely.is_valid(openings)).all():
+        return {"crossing lines": np.flatnonzero(~valid)}
+    bounds = shapely.bounds(openings)
+    to_edge = np.minimum(bounds[:, :2], np.array(size) - bounds[:, 2:]).min(axis=1)
+    pocketed = np.flatnonzero(has_pocket(openings))
+    islands, around = inner_rings(openings)
+    faults = {
+        "thin frame": np.flatnonzero(to_edge + limits.kerf / 2 < limits.web),
+        "thin webs": np.concatenate(close_pairs(openings, limits.web)),
+        "small holes": np.flatnonzero(~holds_disc(openings, limits.hole)),
+        "slivers": pocketed[slivers(openings[pocketed], limits.web, reach=1.1)[1]],
+    }
+    if limits.backed:
+        faults["small pieces"] = around[~holds_disc(islands, limits.piece)]
+        faults["narrow gaps"] = narrow_gaps(openings, limits.gap)[1]
+    else:
+        faults["loose pieces"] = around
+        hanging = [hangs(openings[pocketed], neck) for neck in (limits.web, limits.bridge)]
+        faults["weak necks"] = pocketed[hanging[0] | hanging[1]]
+        faults["long strips"] = long_strips(openings, limits)[1].ravel()
+    return {name: where for name, where in faults.items() if len(where)}
+
+
+def hangs(openings: Shapes, neck: float) -> Mask:
+    """Whether each opening surrounds material that is loose, or held by less than `neck`."""
+    cores, around = inner_rings(grow(openings, neck / 2))
+    # A mere swelling in a strip has a speck of a core, and is no piece.
+    return np.isin(np.arange(len(openings)), around[shapely.area(cores) > neck**2 / 40])
+
+
+def slivers(openings: Shapes, web: float, reach: float) -> tuple[Shapes, Indices]:
+    """Material further than `reach` webs from any spot with a full web round it, by opening."""
+    beyond = grow(grow(openings, web / 2), -reach * web)
+    parts, owner = polygons_by_source(shapely.difference(beyond, openings))
+    keep = shapely.area(parts) > web**2 / 500
+    return parts[keep], owner[keep]
+
+
+def thin_material(openings: Shapes, width: float) -> tuple[Shapes, Indices]:
+    """Material narrower than `width` that one opening borders on both sides, by opening."""
+    closed = grow(grow(openings, width / 2), -BUFFER_SHORTFALL * width / 2)
+    return polygons_by_source(shapely.difference(closed, openings))
+
+
+def narrow_gaps(openings: Shapes, gap: float) -> tuple[Shapes, Indices]:
+    """Lines across the places where two sides of an opening come within `gap`, by opening."""
+    with_islands = np.flatnonzero(shapely.get_num_interior_rings(openings))
+    rings, owner = shapely.get_rings(openings[with_islands], return_index=True)
+    first, second = close_pairs(rings, gap)
+    first, second = (side[owner[first] == owner[second]] for side in (first, second))
+    return shapely.shortest_line(rings[first], rings[second]), with_islands[owner[first]]
+
+
+def long_strips(
+    openings: Shapes, limits: Limits, among: Mask | None = None
+) -> tuple[Shapes, Indices]:
+    """Slender strips that run further than the span, and the openings on their two sides.
+
+    A strip ends where either opening does, since material joins it there.
+    """
+    bounds = shapely.bounds(openings)
+    long = np.flatnonzero(np.hypot(*(bounds[:, 2:] - bounds[:, :2]).T) > limits.span)
+    long = long[extent(openings[long]) > limits.span]
+    among = np.ones(len(long), bool) if among is None else among[long]
+
+    pairs = long[np.stack(close_pairs(openings[long], limits.sturdy, among), axis=1)]
+    first, second = openings[pairs.T]
+    halves = (
+        grow(s, limits.sturdy / 2) for s in (parts_near(first, second, limits.sturdy), second)
+    )
+    between, pair = polygons_by_source(shapely.intersection(*halves))
+
+    pocketed = long[among & has_pocket(openings[long])]
+    within, owner = thin_material(openings[pocketed], limits.sturdy)
+
+    strips = np.concatenate([between, within])
+    sides = np.concatenate([pairs[pair], np.stack([pocketed[owner]] * 2, axis=1)])
+    # The overlap of two grown openings overshoots the strip at each end.
+    overshoot = np.repeat([limits.sturdy, 0], [len(between), len(within)])
+    too_long = extent(strips) - overshoot > limits.span
+    return strips[too_long], sides[too_long]

@@ -1,0 +1,167 @@
+"""From a stencil to the checked curves of a finished piece."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import shapely
+
+from einkpipe.cutting.curves import Curves, fit_outlines
+from einkpipe.cutting.faults import find_faults
+from einkpipe.cutting.layout import Layout
+from einkpipe.cutting.limits import Limits
+from einkpipe.cutting.order import in_cutting_order
+from einkpipe.cutting.repair import Sheet, widen_openings
+from einkpipe.cutting.rings import Indices, Rings, Shapes
+from einkpipe.cutting.shapes import NO_SHAPES, clipped, polygons_in, union
+from einkpipe.cutting.tracing import trace_shapes
+from einkpipe.errors import InputError
+from einkpipe.profiles.cutter import CutterProfile
+from einkpipe.stencil import Drawing, Stencil
+
+FLATTENING_MM = 0.004
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """Lines in mm from the page's top left, y down, in the order in which to cut them.
+
+    Loops round material wind one way, and loops round openings the other.
+    """
+
+    curves: Curves
+    width: float  # the finished piece's
+    height: float
+    kerf: float  # the page is larger by this, as the outline runs half a kerf outside the piece
+    bridges: Shapes = field(default_factory=lambda: NO_SHAPES)
+    repairs: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def page(self) -> tuple[float, float]:
+        return self.width + self.kerf, self.height + self.kerf
+
+
+def make_piece(stencil: Stencil | Drawing, layout: Layout, profile: CutterProfile) -> Piece:
+    """Repair, trace, check and order a stencil. Raises rather than return what would fail."""
+    limits = Limits.of(profile)
+    aims = limits.with_margin()
+    repairs: Counter[str] = Counter()
+    if isinstance(stencil, Drawing):
+        openings = stencil.openings
+    else:
+        openings = trace_shapes(stencil.field, stencil.width_mm, stencil.height_mm)
+        openings, repairs["fine openings widened"] = widen_openings(openings, aims.hole + aims.kerf)
+
+    # On a backing the design floats in waste, inside a frame that is dropped if there is no border.
+    spare = 0.0 if layout.border or not limits.backed else 2 * (aims.web + aims.hole + aims.kerf)
+    size = layout.width + 2 * spare, layout.height + 2 * spare
+    openings = _placed(openings, layout, spare, profile.mirror)
+    inset = max(layout.border, aims.web - aims.kerf)
+    if limits.backed:
+        openings = _afloat(openings, size, layout.border + spare, aims)
+    else:
+        openings = clipped(openings, (inset, inset, size[0] - inset, size[1] - inset))
+    if limits.kerf:
+        openings = polygons_in(shapely.buffer(openings, -limits.kerf / 2, join_style="mitre"))
+
+    sheet = Sheet(openings, aims)
+    sheet.repair()
+    _refuse_if_empty(sheet.openings, size, layout.border + spare, profile)
+    curves, depth = _checked_curves(sheet.openings, size, limits, profile.tracer)
+    curves, depth = curves + _outline(size, limits.kerf), np.append(depth, 0)
+    if spare:
+        curves, depth = curves.take(np.flatnonzero(depth > 1)), depth[depth > 1]
+
+    shift = limits.kerf / 2 - spare
+    curves = Curves(curves.controls + shift * (1 + 1j), curves.straight, curves.counts)
+    return Piece(
+        in_cutting_order(curves, depth),
+        layout.width,
+        layout.height,
+        limits.kerf,
+        shapely.transform(sheet.bridges, lambda xy: xy + shift),
+        dict(repairs + sheet.repairs),
+    )
+
+
+def plain_piece(layout: Layout, profile: CutterProfile) -> Piece:
+    """A piece with only its outline."""
+    kerf = Limits.of(profile).kerf
+    page = layout.width + kerf, layout.height + kerf
+    return Piece(_outline(page, 0), layout.width, layout.height, kerf)
+
+
+def _placed(openings: Shapes, layout: Layout, spare: float, mirror: bool) -> Shapes:
+    corner = layout.border + spare
+    origin = (corner + layout.picture_width if mirror else corner, corner)
+    return np.asarray(
+        shapely.transform(openings, lambda xy: xy * (-1 if mirror else 1, 1) + origin)
+    )
+
+
+def _afloat(openings: Shapes, size: tuple[float, float], border: float, aims: Limits) -> Shapes:
+    """Add the moat that frees the design from the weeding border, and part pieces that crowd."""
+    frame = max(aims.web, min(border / 2, border - aims.hole - aims.kerf))
+    moat = shapely.box(frame, frame, size[0] - frame, size[1] - frame)
+    area = shapely.box(border, border, size[0] - border, size[1] - border)
+    design = shapely.difference(area, shapely.multipolygons(union(openings)))
+    pieces = Sheet(polygons_in(np.array([design])), aims)
+    pieces.separate(aims.gap)
+    return polygons_in(np.array([moat.difference(shapely.multipolygons(pieces.openings))]))
+
+
+def _outline(size: tuple[float, float], kerf: float) -> Curves:
+    corners = np.array([0, size[0] + kerf, complex(*size) + kerf * (1 + 1j), (size[1] + kerf) * 1j])
+    return Curves.polylines(Rings(corners - kerf * (0.5 + 0.5j), np.array([4])))
+
+
+def _refuse_if_empty(
+    openings: Shapes, size: tuple[float, float], border: float, profile: CutterProfile
+) -> None:
+    inset = max(border, profile.min_web) + profile.min_web
+    area = shapely.box(inset, inset, size[0] - inset, size[1] - inset)
+    is_all_open = len(openings) == 1 and openings[0].covers(area)
+    if is_all_open or not shapely.intersects(openings, area).any():
+        raise InputError(
+            f"Nothing of the picture is left to cut: it is blank, or its marks are too fine for "
+            f"{profile.name}, which needs {profile.min_web:g} mm webs and {profile.min_hole:g} mm "
+            f"holes. Try a larger --width."
+        )
+
+
+def _checked_curves(
+    openings: Shapes, size: tuple[float, float], limits: Limits, tracer: str
+) -> tuple[Curves, Indices]:
+    """The loops as they will be written, and how many others surround each."""
+    oriented = shapely.orient_polygons(openings, exterior_cw=True)
+    rings, polygon = shapely.get_rings(oriented, return_index=True)
+    if tracer == "potrace":
+        from einkpipe.cutting.potrace import fit_with_potrace
+
+        curves = fit_with_potrace(rings, limits.tolerance)
+    else:
+        curves = fit_outlines(rings, limits.tolerance)
+
+    is_exact = np.zeros(len(rings), bool)
+    while True:
+        written = shapely.polygons(curves.flattened(FLATTENING_MM).linear_rings(), indices=polygon)
+        faults = find_faults(np.asarray(written), size, limits)
+        if not faults:
+            break
+        # Where a curve strays too far, the repaired outline itself is written.
+        strays = np.isin(polygon, np.concatenate(list(faults.values()))) & ~is_exact
+        if not strays.any():
+            raise InputError(
+                f"This picture cannot be made safe to cut at this size ({', '.join(faults)}), "
+                f"so no file was written. Try another --width or --method."
+            )
+        choice = np.where(strays, len(rings) + np.cumsum(strays) - 1, np.arange(len(rings)))
+        curves = (curves + Curves.polylines(Rings.of(rings[strays]))).take(choice)
+        is_exact |= strays
+
+    if not limits.backed:
+        return curves, np.ones(len(rings), np.intp)
+    corners = shapely.get_point(rings, 0)
+    _, inside = shapely.STRtree(corners).query(shapely.polygons(rings), "contains")
+    return curves, np.bincount(inside, minlength=len(rings)) + 1

@@ -1,0 +1,2 @@
+extends: ortur-laser-master-3
+description: Atomstack X40 Pro

@@ -1,0 +1,2 @@
+extends: uscutter-mh-721
+description: Roland CX-24

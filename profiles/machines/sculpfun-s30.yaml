@@ -1,0 +1,2 @@
+extends: ortur-laser-master-3
+description: Sculpfun S30

@@ -1,0 +1,3 @@
+extends: silhouette-cameo
+description: Silhouette Portrait 3
+bed_width: 203mm

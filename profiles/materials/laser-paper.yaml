@@ -1,0 +1,7 @@
+extends: laser-card
+description: Paper, laser cut
+material: paper
+min_web: 0.8mm
+bridge: 1.2mm
+max_span: 24mm
+speed: 60
