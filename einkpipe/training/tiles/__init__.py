@@ -1,0 +1,1 @@
+"""Growing decision trees for codebooks. It needs numba, and no torch."""
