@@ -63,7 +63,7 @@ def encode_frame(
 
 
 def png_bytes(frame: Frame, display: DisplayProfile) -> bytes:
-    """Written here because Pillow has no 2-bit or 4-bit grey, and its row filters swell a dither."""
+    """Not by Pillow, which writes no 2-bit or 4-bit grey and whose filters swell a dither."""
     width, height = frame.size
     bits = next(bits for bits in (1, 2, 4, 8) if frame.depth <= bits)
     is_grey = frame.is_grey
@@ -95,7 +95,7 @@ def png_bytes(frame: Frame, display: DisplayProfile) -> bytes:
 
 
 def read_frame(source: PictureSource | Frame, profile: ProfileSource | None = None) -> Frame:
-    """Read a saved frame. A file with no record, such as a BMP, needs the profile it was made for."""
+    """Read a saved frame. A file with no record, such as a BMP, needs its profile."""
     if isinstance(source, Frame):
         return source
     picture = load_picture(source)
