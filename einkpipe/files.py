@@ -1,11 +1,16 @@
 """Writing files without losing any, and finding the ones that ship with einkpipe."""
 
+import io
 import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from einkpipe.errors import InputError
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 StrPath = str | os.PathLike[str]
 
@@ -43,6 +48,23 @@ def write_atomic(path: StrPath, data: bytes, inputs: Iterable[object] = ()) -> N
             _replace(Path(path).resolve(), data)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def check_png_output(path: StrPath, inputs: Iterable[object] = ()) -> None:
+    if Path(path).suffix.lower() != ".png":
+        raise InputError(f"Cannot write {path}: this picture is saved as a .png file.")
+    check_output(path, inputs)
+
+
+def png_of(picture: "Image.Image") -> bytes:
+    """Lightly packed, which is several times quicker than Pillow's default."""
+    packed = io.BytesIO()
+    picture.save(packed, "PNG", compress_level=2)
+    return packed.getvalue()
+
+
+def write_png(path: StrPath, picture: "Image.Image", inputs: Iterable[object] = ()) -> None:
+    write_atomic(path, png_of(picture), inputs)
 
 
 def _replace(target: Path, data: bytes) -> None:

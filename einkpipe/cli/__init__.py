@@ -1,6 +1,7 @@
 """The `einkpipe` command: a thin face over the public API."""
 
 import sys
+import warnings
 from pkgutil import resolve_name
 from typing import Any
 
@@ -23,6 +24,7 @@ COMMANDS = {
     "coupon": ("cut:coupon", "Make a test piece that measures a material."),
     "text": ("tiles:text", "Turn a picture into text, or play it in the terminal."),
     "mosaic": ("tiles:mosaic", "Make a full-colour mosaic."),
+    "stylise": ("stylise:stylise", "Apply a style at full depth, in grey or in colour."),
     "profiles": ("profiles:profiles", "List, show, create and check profiles."),
     "train": ("train:train", "Train a model of your own."),
     "studio": ("studio:studio", "Do it all in the browser."),
@@ -49,7 +51,10 @@ class LazyGroup(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings():
+                warnings.showwarning = lambda message, *_: click.echo(f"Note: {message}", err=True)
+                warnings.filterwarnings("ignore", module=r"PIL\.")  # about metadata that we drop
+                return super().invoke(ctx)
         except EinkpipeError as error:
             click.echo(f"Error: {error}", err=True)
             sys.exit(error.exit_code)

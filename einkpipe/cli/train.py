@@ -6,7 +6,7 @@ from einkpipe.cli import LazyGroup
 
 KINDS = {
     "texture": ("train_texture:texture", "Train the texture encoder on a folder of pictures."),
-    "tiles": ("tiles:train_tiles", "Train a tree for a font or a folder of tiles."),
+    "tiles": ("train_tiles:train_tiles", "Train a tree for a font or a folder of tiles."),
     "style": ("train_style:style", "Learn a style from a before-and-after pair."),
 }
 

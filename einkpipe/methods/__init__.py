@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from einkpipe.frame import Frame
     from einkpipe.profiles.cutter import CutterProfile
     from einkpipe.profiles.display import DisplayProfile
-    from einkpipe.stencil import Stencil
+    from einkpipe.stencil import Drawing, Stencil
 
     # The picture has the frame's size.
     FrameMethod = Callable[[Image.Image, DisplayProfile], Frame]
     # The picture has the shape of the area to fill, whose width and height in mm follow.
-    StencilMethod = Callable[[Image.Image, CutterProfile, float, float], Stencil]
+    StencilMethod = Callable[[Image.Image, CutterProfile, float, float], Stencil | Drawing]
 
 
 class Method(NamedTuple):

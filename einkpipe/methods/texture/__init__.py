@@ -1,0 +1,1 @@
+"""The trained encoder, which turns colours into textures, and its decoder."""
