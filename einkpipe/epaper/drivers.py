@@ -47,12 +47,13 @@ class BridgeDriver:
         self.line, self.profile, self.panel, self.random = line, profile, panel, random
         rates = {baud or FAST_RATES[0], *FAST_RATES}
         self.rates = sorted(r for r in rates if wire.BASE_BAUD < r <= (baud or FAST_RATES[0]))
+        self.all_rates = tuple(self.rates)
         self.link: Link | None = None
         self.flags = self.bytes_sent = 0
 
     def connect(self) -> Device:
         link = Link(self.line, self.random, 30 + WAITS_IN_A_ROW * self.panel.busy_timeout)
-        greeting = link.hello()
+        greeting = link.hello(self.all_rates)
         self.link, self.flags = link, greeting.flags
         needed = (
             {"miso": wire.HAS_MISO} if self.panel.controller == "it8951" else {"dc": wire.HAS_DC}

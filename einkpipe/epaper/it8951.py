@@ -32,7 +32,7 @@ def program(update: Update, profile: DisplayProfile, panel: Panel, info: bytes) 
     height, width = update.levels.shape
     if width % 4:
         raise ProfileError("The width of an IT8951 panel must be a multiple of 4.")
-    *size, low, high = struct.unpack_from(">4H", info)
+    *size, low, high = struct.unpack_from(">4H", info + bytes(8))
     if size[0] in (0, 0xFFFF):
         raise DeviceError("The IT8951 does not answer. Check its MISO wire and its 5 V supply.")
     if size != [width, height]:

@@ -9,7 +9,7 @@ import logging
 import re
 import struct
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from random import Random
 from typing import NamedTuple
@@ -83,7 +83,8 @@ class Link:
         self._ticket = self._sequence = self._window = 0
         self._heard = self._advanced = self._seen_working = line.now()
 
-    def hello(self) -> Greeting:
+    def hello(self, fast_rates: Sequence[int] = ()) -> Greeting:
+        """`fast_rates` are those at which a host that died may have left the board."""
         self.line.set_baud(wire.BASE_BAUD)
         start, saw_prompt = self.line.now(), False
         give_up = start + self.work_timeout
@@ -101,6 +102,11 @@ class Link:
                     self._write(b"\r")
             if greeting := self._await_greeting():
                 return greeting
+            if waited > HELLO_TIMEOUT - 1 and not saw_prompt:
+                for rate in fast_rates:
+                    self.line.set_baud(rate)
+                    self._pause(RETRY_AFTER)
+                self.line.set_baud(wire.BASE_BAUD)
         raise DeviceError(self._no_bridge(saw_prompt))
 
     def _await_greeting(self) -> Greeting | None:
@@ -124,7 +130,7 @@ class Link:
 
     def _no_bridge(self, saw_prompt: bool) -> str:
         install = f"`einkpipe bridge install --port {self.line.name} --board BOARD`"
-        if crash := re.search(rb'File "(?:main|/?einkpipe_bridge).*\n(\w+: [ -~]*)', self._recent):
+        if crash := re.search(rb'(?s)File "main.py".*?\n(\w+: [ -~]*)', self._recent):
             return (
                 f"The board on {self.line.name} fails as it starts, with {crash[1].decode()}. "
                 f"Check the pins, and run {install}."
@@ -146,9 +152,7 @@ class Link:
         with suppress(LinkLostError):  # a lost answer leaves the board at the new rate too
             self._request(wire.BAUD, struct.pack("<I", rate), patience=RETRY_AFTER)
         self.line.set_baud(rate)
-        settled = self.line.now() + BAUD_SETTLE
-        while self._receive(settled):
-            pass
+        self._pause(BAUD_SETTLE)
         self._request(wire.PING, BAUD_TEST[: self._window // 3], patience=3 * RETRY_AFTER)
 
     def deliver(self, stream: bytes, report: Callable[[int], None]) -> bytes:
@@ -251,6 +255,11 @@ class Link:
             return LinkLostError(f"The frame reached {self.line.name} damaged, and was not shown.")
         crash = f"The bridge on {self.line.name} failed: {body[1:].decode('ascii', 'replace')}"
         return DeviceError(FAILURES.get(reason, crash))
+
+    def _pause(self, seconds: float) -> None:
+        deadline = self.line.now() + seconds
+        while self._receive(deadline):
+            pass
 
     def _receive(self, deadline: float) -> Packet | None:
         while not self._inbox and (left := deadline - self.line.now()) > 0:

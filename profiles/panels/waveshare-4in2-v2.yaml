@@ -9,7 +9,7 @@ panel:
   controller: ssd1683
   planes:
     - {command: 0x24, codes: [0, 1]}
-  init: reset, 100ms, wait, 12, wait, 21 40 00, 3C 05, wait
+  init: reset, wait, 12, wait, 21 40 00, 3C 05, wait
   refresh: 22 F7, 20, busy, wait
   sleep: 10 01
   partial:

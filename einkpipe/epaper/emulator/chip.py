@@ -103,12 +103,12 @@ class CommandChip(Chip):
     """A controller with a DC pin: each command byte is followed by its parameters."""
 
     LENGTHS: Mapping[int, tuple[int, ...]]  # of parameters; other commands are passed over
-    STATUS = 0x71  # may be sent at any time
 
     def defaults(self) -> None:
         self.command: int | None = None
         self.data = bytearray()
         self.registers: dict[int, bytes] = {}
+        self.settings: dict[int, bytes] = {}  # all parameters as sent, understood or not
 
     @abstractmethod
     def start(self, command: int) -> None:
@@ -121,6 +121,9 @@ class CommandChip(Chip):
     def configured(self, command: int, parameters: bytes) -> None:
         """Act on a command once its parameters are complete."""
 
+    def takes_while_busy(self, command: int) -> bool:
+        return command == 0x71  # asks for the status
+
     def write(self, data: bytes, is_data: bool) -> None:
         if self.in_reset or self.asleep:
             raise RejectedError("bytes while " + ("in reset" if self.in_reset else "asleep"))
@@ -128,7 +131,7 @@ class CommandChip(Chip):
             self._parameters(data)
             return
         for command in data:
-            if self.is_busy and command != self.STATUS:
+            if self.is_busy and not self.takes_while_busy(command):
                 raise RejectedError(f"command {command:02X} while BUSY")
             self._finish()
             self.command = command
@@ -138,6 +141,8 @@ class CommandChip(Chip):
         if self.command is None:
             raise RejectedError("data without a command")
         self.data += data
+        if self.command not in self.banks:
+            self.settings[self.command] = bytes(self.data)
         if lengths := self.LENGTHS.get(self.command):
             if len(self.data) > max(lengths):
                 when = "while BUSY" if self.is_busy else "too long"

@@ -17,6 +17,7 @@ ANALOG_ON, LOAD_WAVEFORM, MODE_2, DISPLAY, ANALOG_OFF = 0x40, 0x10, 0x08, 0x04, 
 
 class Ssd168x(CommandChip):
     BUSY_LEVEL = 1
+    RESET_SECONDS = 0  # Waveshare's 2.13 inch driver sends a command straight after a reset
 
     def __init__(self, glass: Glass, clock: Clock, name: str) -> None:
         super().__init__(glass, clock)
@@ -51,6 +52,11 @@ class Ssd168x(CommandChip):
 
     def busy_level(self) -> int:
         return 1 if self.asleep else super().busy_level()
+
+    def takes_while_busy(self, command: int) -> bool:
+        # Waveshare's 1.54 inch driver sets the cursor while the chip loads its waveform.
+        is_cursor = command in (0x4E, 0x4F) and not self.is_powered
+        return is_cursor or super().takes_while_busy(command)
 
     def start(self, command: int) -> None:
         if command == 0x12:
