@@ -1,5 +1,8 @@
 """Where to put bridges. A bridge is its centre line: a pair of points."""
 
+import heapq
+from collections import defaultdict
+
 import numpy as np
 import shapely
 
@@ -36,11 +39,12 @@ def island_bridges(opening: shapely.Polygon, neck: float, limits: Limits) -> Poi
     island = np.where(sizes[joins[:, 0]] < sizes[joins[:, 1]], joins[:, 0], joins[:, 1])
     off_centre = np.abs(cross(heading, centres[island] - ends[:, 0])) / (sizes[island] + neck)
     slant = np.abs((heading**2).imag)
-    order = np.argsort(lengths * (1 + 0.2 * slant + 0.05 * np.abs(heading.real) + 0.5 * off_centre))
+    order = np.argsort(lengths * (1 + 0.6 * slant + 0.05 * np.abs(heading.real) + 0.5 * off_centre))
     ends, joins, lengths = ends[order], joins[order], lengths[order]
 
     chosen = _spanning_tree(joins, len(shores))
     _steady(chosen, ends, joins, lengths, sizes, limits)
+    _brace(chosen, joins, lengths, centres, limits)
     return ends[chosen]
 
 
@@ -98,6 +102,11 @@ def _crossings(shores: Shapes, step: float) -> tuple[Points, Indices]:
     return ends, samples.owner[sample]
 
 
+def _best_of_each_pair(joins: Indices) -> list[int]:
+    pair = joins.min(axis=1) * (joins.max() + 1) + joins.max(axis=1)
+    return sorted(np.unique(pair, return_index=True)[1].tolist())
+
+
 def _spanning_tree(joins: Indices, count: int) -> list[int]:
     """Kruskal's choice among joins that are sorted from the best."""
     leader = list(range(count))
@@ -109,8 +118,7 @@ def _spanning_tree(joins: Indices, count: int) -> list[int]:
         return shore
 
     chosen = []
-    best_of_pair = np.unique(joins.min(axis=1) * count + joins.max(axis=1), return_index=True)[1]
-    for index in np.sort(best_of_pair).tolist():
+    for index in _best_of_each_pair(joins):
         first, second = find(joins[index, 0]), find(joins[index, 1])
         if first != second:
             leader[first] = second
@@ -146,6 +154,42 @@ def _steady(
             used[options[pick]] = True
             chosen.append(options[pick])
             anchors = np.append(anchors, spots[pick])
+
+
+def _brace(
+    chosen: list[int], joins: Indices, lengths: Floats, centres: Points, limits: Limits
+) -> None:
+    """Link near neighbours that are joined only a long way round, as rows of letters would be."""
+    is_to_frame = joins.min(axis=1) == 0
+    ways = np.where(is_to_frame, lengths, np.abs(centres[joins[:, 0]] - centres[joins[:, 1]]))
+    links: dict[int, list[tuple[float, int]]] = defaultdict(list)
+
+    def link(index: int) -> None:
+        first, second = joins[index].tolist()
+        links[first].append((ways[index], second))
+        links[second].append((ways[index], first))
+
+    def is_within(start: int, goal: int, most: float) -> bool:
+        queue, seen = [(0.0, start)], set()
+        while queue and queue[0][0] <= most:
+            way, shore = heapq.heappop(queue)
+            if shore == goal:
+                return True
+            if shore not in seen:
+                seen.add(shore)
+                for further, other in links[shore]:
+                    heapq.heappush(queue, (way + further, other))
+        return False
+
+    for index in chosen:
+        link(index)
+    for index in _best_of_each_pair(joins):
+        near, far = sorted(joins[index].tolist())
+        if lengths[index] < limits.span / 2 and not is_within(
+            far, near, ways[index] + 2 * limits.span
+        ):
+            chosen.append(index)
+            link(index)
 
 
 def _nearest_on(shore: Rings, spots: Points) -> tuple[Points, Points]:

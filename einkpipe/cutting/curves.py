@@ -70,7 +70,8 @@ class Curves:
 
 def fit_outlines(outlines: Shapes, tolerance: float) -> Curves:
     """Fit exact shapely rings, in which every sharp turn is a real corner."""
-    rings = Rings.of(shapely.segmentize(outlines, 35 * tolerance))
+    distinct = shapely.remove_repeated_points(outlines, tolerance / 4)
+    rings = Rings.of(shapely.segmentize(distinct, 35 * tolerance))
     before, after = rings.edges[rings.preceding], rings.edges
     tangents = unit(unit(before) * np.abs(after) + unit(after) * np.abs(before))
     return fit(rings, np.abs(rings.turns()) > CORNER_TURN, tangents, tolerance)

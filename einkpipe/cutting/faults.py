@@ -18,9 +18,10 @@ from einkpipe.cutting.shapes import (
     has_pocket,
     holds_disc,
     inner_rings,
-    parts_near,
     polygons_by_source,
 )
+
+_DOUBLED_MM = 0.012  # two lines this close are cut as one line twice
 
 
 def find_faults(openings: Shapes, size: tuple[float, float], limits: Limits) -> dict[str, Indices]:
@@ -33,6 +34,7 @@ def find_faults(openings: Shapes, size: tuple[float, float], limits: Limits) -> 
     islands, around = inner_rings(openings)
     faults = {
         "thin frame": np.flatnonzero(to_edge + limits.kerf / 2 < limits.web),
+        "doubled lines": np.flatnonzero(is_pinched(openings, _DOUBLED_MM)),
         "thin webs": np.concatenate(close_pairs(openings, limits.web)),
         "small holes": np.flatnonzero(~holds_disc(openings, limits.hole)),
         "slivers": pocketed[slivers(openings[pocketed], limits.web, reach=1.1)[1]],
@@ -42,17 +44,27 @@ def find_faults(openings: Shapes, size: tuple[float, float], limits: Limits) -> 
         faults["narrow gaps"] = narrow_gaps(openings, limits.gap)[1]
     else:
         faults["loose pieces"] = around
-        hanging = [hangs(openings[pocketed], neck) for neck in (limits.web, limits.bridge)]
-        faults["weak necks"] = pocketed[hanging[0] | hanging[1]]
+        faults["thin necks"] = pocketed[hangs(openings[pocketed], limits.web, 0.03)]
+        faults["weak bridges"] = pocketed[hangs(openings[pocketed], limits.bridge, 1.0)]
         faults["long strips"] = long_strips(openings, limits)[1].ravel()
     return {name: where for name, where in faults.items() if len(where)}
 
 
-def hangs(openings: Shapes, neck: float) -> Mask:
-    """Whether each opening surrounds material that is loose, or held by less than `neck`."""
+def is_pinched(openings: Shapes, width: float) -> Mask:
+    """Whether two sides of an opening come within `width`, other than towards a tip."""
+    body = shapely.buffer(openings, -width / 2, quad_segs=1)
+    is_split = shapely.get_num_geometries(body) > 1
+    has_merged = shapely.get_num_interior_rings(body) != shapely.get_num_interior_rings(openings)
+    return np.asarray(is_split | has_merged)
+
+
+def hangs(openings: Shapes, neck: float, least_core: float) -> Mask:
+    """Whether each opening surrounds material that is loose, or held by less than `neck`.
+
+    A mere swelling in a strip is no piece: its core must pass `least_core` square necks.
+    """
     cores, around = inner_rings(grow(openings, neck / 2))
-    # A mere swelling in a strip has a speck of a core, and is no piece.
-    return np.isin(np.arange(len(openings)), around[shapely.area(cores) > neck**2 / 40])
+    return np.isin(np.arange(len(openings)), around[shapely.area(cores) > least_core * neck**2])
 
 
 def slivers(openings: Shapes, web: float, reach: float) -> tuple[Shapes, Indices]:
@@ -90,18 +102,18 @@ def long_strips(
     long = long[extent(openings[long]) > limits.span]
     among = np.ones(len(long), bool) if among is None else among[long]
 
-    pairs = long[np.stack(close_pairs(openings[long], limits.sturdy, among), axis=1)]
-    first, second = openings[pairs.T]
-    halves = (
-        grow(s, limits.sturdy / 2) for s in (parts_near(first, second, limits.sturdy), second)
-    )
-    between, pair = polygons_by_source(shapely.intersection(*halves))
-
-    pocketed = long[among & has_pocket(openings[long])]
-    within, owner = thin_material(openings[pocketed], limits.sturdy)
+    pairs = np.stack(close_pairs(openings[long], limits.sturdy, among), axis=1)
+    pocketed = np.flatnonzero(among & has_pocket(openings[long]))
+    rough, grown = np.empty((2, len(long)), object)
+    needed = np.union1d(pairs, pocketed)
+    rough[needed] = shapely.simplify(openings[long[needed]], limits.tolerance / 2)
+    grown[needed] = grow(rough[needed], limits.sturdy / 2)
+    between, pair = polygons_by_source(shapely.intersection(*grown[pairs.T]))
+    closed = grow(grown[pocketed], -BUFFER_SHORTFALL * limits.sturdy / 2)
+    within, owner = polygons_by_source(shapely.difference(closed, rough[pocketed]))
 
     strips = np.concatenate([between, within])
-    sides = np.concatenate([pairs[pair], np.stack([pocketed[owner]] * 2, axis=1)])
+    sides = long[np.concatenate([pairs[pair], np.stack([pocketed[owner]] * 2, axis=1)])]
     # The overlap of two grown openings overshoots the strip at each end.
     overshoot = np.repeat([limits.sturdy, 0], [len(between), len(within)])
     too_long = extent(strips) - overshoot > limits.span

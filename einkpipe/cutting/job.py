@@ -13,7 +13,7 @@ from einkpipe.cutting.preview import DARK, LIGHT, draw_piece
 from einkpipe.cutting.report import CutReport
 from einkpipe.cutting.svg import to_svg
 from einkpipe.errors import InputError
-from einkpipe.files import StrPath, check_output, write_atomic
+from einkpipe.files import StrPath, check_output, check_png_output, png_of, write_atomic
 from einkpipe.profiles.cutter import CutterProfile, MachineProfile
 from einkpipe.units import MM_PER_UNIT
 
@@ -24,12 +24,12 @@ def check_outputs(
     """Refuse the names of a job's files before any of them is written."""
     if output is not None and Path(output).suffix.lower() not in (".svg", ".dxf"):
         raise InputError(f"Cannot write {output}: a cut file's name must end in .svg or .dxf.")
-    if preview is not None and Path(preview).suffix.lower() != ".png":
-        raise InputError(f"Cannot write {preview}: a preview's name must end in .png.")
+    if preview is not None:
+        check_png_output(preview, inputs)
     engraving = engraving_path(output) if engraves and output is not None else None
     if engraving and preview and engraving.resolve() == Path(preview).resolve():
         raise InputError(f"Cannot write the preview to {preview}: the engraving goes there.")
-    for path in (output, preview, engraving):
+    for path in (output, engraving):
         if path is not None:
             check_output(path, inputs)
 
@@ -63,7 +63,11 @@ class CutJob:
         if self.engraving is None:
             return None
         sides = zip(self.engraving.size, (self.piece.width, self.piece.height), strict=True)
-        return _png(self.engraving, dpi=tuple(dots / mm * MM_PER_UNIT["in"] for dots, mm in sides))
+        packed = io.BytesIO()
+        self.engraving.save(
+            packed, "PNG", dpi=[dots / mm * MM_PER_UNIT["in"] for dots, mm in sides]
+        )
+        return packed.getvalue()
 
     def preview(self, longest_side: int = 1600, *, mark_bridges: bool = True) -> Image.Image:
         """The finished piece as it lies on the machine, with the added bridges in red."""
@@ -83,13 +87,7 @@ class CutJob:
             if self.engraving_png:
                 files[engraving_path(output)] = self.engraving_png
         if preview is not None:
-            files[Path(preview)] = _png(self.preview(), compress_level=3)
+            files[Path(preview)] = png_of(self.preview())
         for path, data in files.items():
             write_atomic(path, data, self.inputs)
         return list(files)
-
-
-def _png(image: Image.Image, **options: object) -> bytes:
-    packed = io.BytesIO()
-    image.save(packed, "PNG", **options)
-    return packed.getvalue()

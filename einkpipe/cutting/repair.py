@@ -33,7 +33,6 @@ from einkpipe.cutting.shapes import (
 _MOST_ROUNDS = 40
 _THICKENING_ROUNDS = 3  # what is still thin after these is trimmed away
 _TYING_ROUNDS = 14  # a strip that is still too long after these is made sturdy
-_LINE = 2.5  # a thin part longer than this many widths is a line; a shorter one is a corner's tip
 _SPECK = 1 / 16  # of a square of the smallest size: a mark of less area is noise
 
 
@@ -42,10 +41,26 @@ def widen_openings(openings: Shapes, hole: float) -> tuple[Shapes, int]:
     openings = openings[shapely.area(openings) > _SPECK * hole**2]
     body = grow(grow(openings, -hole / 2), BUFFER_SHORTFALL * hole / 2)
     thin, owner = polygons_by_source(shapely.difference(openings, body))
-    thin = thin[shapely.is_empty(body)[owner] | (extent(thin) > _LINE * hole)]
+    thin = thin[shapely.is_empty(body)[owner] | _is_line(thin, hole)]
     if len(thin):
         openings = union(np.concatenate([openings, _widened(thin, hole)]))
-    return openings, len(thin)
+    return without_hairlines(openings, hole), len(thin)
+
+
+def without_hairlines(openings: Shapes, hole: float) -> Shapes:
+    """Close the tails and necks under half a hole wide, where two cuts would all but coincide."""
+    body = shapely.buffer(openings, -hole / 4, join_style="mitre")
+    body = shapely.buffer(body, 0.26 * hole, join_style="mitre", mitre_limit=4)
+    lacks = ~shapely.covers(body, openings)
+    trimmed = shapely.intersection(openings[lacks], body[lacks])
+    return np.concatenate([openings[~lacks], polygons_in(trimmed)])
+
+
+def _is_line(thin: Shapes, width: float) -> Mask:
+    """Whether each thin part is a stroke, and not just the tapering tip of a corner."""
+    length = extent(thin) / width
+    is_square_ended = shapely.area(thin) > 0.62 * shapely.area(shapely.oriented_envelope(thin))
+    return np.asarray((length > 2.5) | ((length > 1.15) & is_square_ended))
 
 
 def _widened(thin: Shapes, width: float) -> Shapes:
@@ -67,6 +82,7 @@ class Sheet:
         for self._round in range(1, _MOST_ROUNDS + 1):
             if not self._fresh().any():
                 break
+            self._close_pinches()
             self.separate(self.limits.web)
             if self._round <= _THICKENING_ROUNDS:
                 self._thicken_lines()
@@ -75,8 +91,8 @@ class Sheet:
             if self.limits.backed:
                 self._close_narrow_gaps()
             else:
-                self._bridge_islands(self.limits.web)
-                self._bridge_islands(self.limits.bridge)
+                self._bridge_islands(self.limits.web, least_core=0.001)
+                self._bridge_islands(self.limits.bridge, least_core=0.4)
                 self._support_strips()
             if self._round >= _THICKENING_ROUNDS or not self._just_changed().any():
                 self._trim_slivers()
@@ -102,10 +118,15 @@ class Sheet:
         changed = np.union1d(bitten, also_bitten)
         self._replace(changed, shapes[changed])
 
+    def _close_pinches(self) -> None:
+        fresh = np.flatnonzero(self._fresh())
+        pinched = fresh[faults.is_pinched(self.openings[fresh], self.limits.hole / 4)]
+        self._replace(pinched, without_hairlines(self.openings[pinched], self.limits.hole))
+
     def _thicken_lines(self) -> None:
         pocketed = self._pocketed()
         thin, owner = faults.thin_material(self.openings[pocketed], self.limits.web)
-        lines = extent(thin) > _LINE * self.limits.web
+        lines = _is_line(thin, self.limits.web)
         self.repairs["webs widened"] += int(lines.sum())
         self._add_material(_widened(thin[lines], self.limits.web), pocketed[owner[lines]])
 
@@ -139,9 +160,9 @@ class Sheet:
         self.repairs["narrow gaps closed"] += len(lines)
         self._add_material(grow(lines, 0.55 * self.limits.web), fresh[owner])
 
-    def _bridge_islands(self, neck: float) -> None:
+    def _bridge_islands(self, neck: float, least_core: float) -> None:
         pocketed = self._pocketed()
-        hanging = pocketed[faults.hangs(self.openings[pocketed], neck)]
+        hanging = pocketed[faults.hangs(self.openings[pocketed], neck, least_core)]
         found = [island_bridges(opening, neck, self.limits) for opening in self.openings[hanging]]
         if found:
             owner = np.repeat(hanging, [len(bridges) for bridges in found])
@@ -185,7 +206,8 @@ class Sheet:
 
     def _add_material(self, material: Shapes, owner: Indices) -> None:
         material, owner = merged_by_owner(material, owner)
-        self._replace(owner, shapely.difference(self.openings[owner], material))
+        left = polygons_in(shapely.difference(self.openings[owner], material))
+        self._replace(owner, without_hairlines(left, self.limits.hole))
 
     def _replace(self, old: Indices, new: Shapes) -> None:
         new = polygons_in(new)

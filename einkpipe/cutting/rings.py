@@ -63,7 +63,7 @@ class Rings:
         """From shapely's linear rings."""
         pairs, owner = shapely.get_coordinates(rings, return_index=True)
         points = as_points(pairs)
-        moves_on = (owner[1:] == owner[:-1]) & (points[1:] != points[:-1])
+        moves_on = (owner[1:] == owner[:-1]) & (np.abs(np.diff(points)) > 1e-7)
         return cls(points[:-1][moves_on], np.bincount(owner[:-1][moves_on], minlength=len(rings)))
 
     @cached_property

@@ -22,7 +22,7 @@ def trace_shapes(field: NDArray[np.float32], width: float, height: float) -> Sha
     if traced is None:
         return NO_SHAPES
     curves, polygon = traced
-    outlines = curves.flattened(0.03).linear_rings()
+    outlines = curves.flattened(0.05).linear_rings()
     cell = np.array([width / field.shape[1], height / field.shape[0]])
     shapes = shapely.transform(shapely.polygons(outlines, indices=polygon), lambda xy: xy * cell)
     broken = ~shapely.is_valid(shapes)

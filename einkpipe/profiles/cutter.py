@@ -39,7 +39,7 @@ class CutterProfile(PictureProfile):
     bridge: Length | None = None
     """The width of a strip that holds an island. Without it, 1.5 times `min_web`."""
     max_span: Length | None = None
-    """How far a slender strip may run unsupported. Without it, 30 times `min_web`."""
+    """How far a slender strip may run unsupported. Without it, 40 times `min_web`."""
     sturdy_web: Length | None = None
     """A strip this wide is not slender, and may be any length. Without it, twice `min_web`."""
     backed: bool = False
@@ -93,12 +93,14 @@ class CutterProfile(PictureProfile):
 
     @property
     def longest_span(self) -> float:
-        return self.max_span or max(30 * self.min_web, 5 * self.bridge_width)
+        return self.max_span or max(40 * self.min_web, 5 * self.bridge_width)
 
     @property
     def line_pitch(self) -> float:
         """Wide enough that a line's opening can vary over a good range of tones."""
-        return self.pitch or max(2.4 * self.min_web + 0.6 * self.min_hole, 1.3 * self._finest_pitch)
+        return self.pitch or max(
+            2.45 * self.min_web + 0.3 * self.min_hole, 1.3 * self._finest_pitch
+        )
 
     @property
     def _finest_pitch(self) -> float:

@@ -11,5 +11,5 @@ kerf: 0.08mm # laserengravingservice.co.uk, artwork guide
 min_web: 1mm # lasercutpaper.com gives 0.35 to 0.5 mm as the very least
 min_hole: 0.5mm
 bridge: 1.5mm
-max_span: 30mm
+max_span: 40mm
 speed: 40

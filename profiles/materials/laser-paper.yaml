@@ -3,5 +3,5 @@ description: Paper, laser cut
 material: paper
 min_web: 0.8mm
 bridge: 1.2mm
-max_span: 24mm
+max_span: 30mm
 speed: 60

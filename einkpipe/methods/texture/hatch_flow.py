@@ -5,6 +5,7 @@ sideways until the gaps on their two sides agree.
 """
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,12 +16,12 @@ from einkpipe.cutting.rings import Floats, Indices, Points, dot, spread, starts_
 CELLS = 6  # of the direction field and the maps of taken ground, to a pitch
 STEP = 0.5
 WIDEST_GAP = 1.9
-_CROWDED = 0.66  # a line ends when it comes this near another
+_CROWDED = 0.6  # a line ends when it comes this near another
 _VACANT = 0.86  # a line may begin this far from all others
 _SHARPEST_TURN = np.cos(0.42)  # in one step
 _MOST_TURN = 2.5  # radians each way from the seed, so that a line cannot meet itself
 _FEWEST_STEPS = 4
-_EASINGS = 5
+_EASINGS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,17 +96,22 @@ class Lines:
         return gaps
 
 
-def flow_lines(directions: Points, first_seed: complex) -> Lines:
-    """Cover a grid of unit vectors, whose signs do not matter, with lines a pitch apart."""
+def flow_lines(directions: Points, pull: Callable[[Points], Points]) -> Lines:
+    """Cover a grid of unit vectors, whose signs do not matter, with lines a pitch apart.
+
+    `pull` gives, for any points, a further shift that they would like in each easing.
+    """
     grower = _Grower(directions)
-    grower.grow_from(first_seed * CELLS)
+    grower.grow_from(complex(grower.columns, grower.rows) / 2)
     for y, x in (np.argwhere(~grower.taken[::3, ::3]) * 3).tolist():
         grower.grow_from(complex(x + 0.5, y + 0.5))
     counts = np.array([len(line) for line in grower.lines])
     lines = Lines(np.concatenate(grower.lines) / CELLS, counts).faired(2)
     for _ in range(_EASINGS):
         left, right = np.minimum(lines.gaps(), 1.5)
-        shift = lines.smoothed(0.3 * (left - right), 14)
+        shift = lines.smoothed(0.3 * (left - right), 14) + lines.smoothed(
+            dot(pull(lines.points), lines.normals), 5
+        )
         lines = Lines(lines.points + shift * lines.normals, counts)
     return lines.faired(2)
 
