@@ -17,5 +17,5 @@ def tile_profile(
 ) -> PictureProfile:
     chosen = {**(overrides or {}), "method": method}
     if model:
-        chosen["model"] = str(model)
+        chosen["model"] = model
     return load_as(PictureProfile, profile or NO_DEVICE, chosen)

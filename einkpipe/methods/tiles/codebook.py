@@ -1,6 +1,6 @@
 """The tiles that a picture is made of."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -56,6 +56,12 @@ class Codebook:
         means: Floats = self.samples.reshape(len(self), -1, self.tiles.shape[3]).mean(axis=1)
         return means if self.coloured else means / np.float32(self.densest)
 
+    @cached_property
+    def faintest(self) -> float:
+        """The least mean of a one-colour tile that is not blank; 0 if none is blank."""
+        inked = self.means[self.means > 0]
+        return float(inked.min()) if 0 < len(inked) < len(self) else 0.0
+
     def size_at(self, width: int) -> tuple[int, int]:
         return width, max(1, round(width * self.aspect))
 
@@ -69,7 +75,7 @@ class Codebook:
             scaled = np.asarray(strip.resize((width, height * count), Image.Resampling.BOX))
         else:
             smooth = Image.Resampling.BICUBIC
-            scaled = np.stack([as_image(t).resize((width, height), smooth) for t in self.tiles])
+            scaled = stacked(as_image(tile).resize((width, height), smooth) for tile in self.tiles)
         return scaled.reshape(count, height, width, channels)
 
     def subset(self, keep: NDArray[np.intp]) -> "Codebook":
@@ -93,6 +99,10 @@ def as_image(pixels: Bytes) -> Image.Image:
     return Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
 
 
+def stacked(images: Iterable[Image.Image]) -> Bytes:
+    return np.stack([np.atleast_3d(np.asarray(image)) for image in images])
+
+
 def assemble(tiles: Bytes, labels: Labels) -> Bytes:
     """Lay tiles out on the grid, as (height, width, channels)."""
     rows, columns = labels.shape
@@ -108,8 +118,10 @@ def split(plane: Bytes, cell: tuple[int, int]) -> Bytes:
 
 def cells_of(plane: Bytes, cell: tuple[int, int]) -> Bytes:
     """A plane as (cells, samples), in reading order."""
-    grid = split(plane, cell)
-    return grid.swapaxes(1, 2).reshape(grid.shape[0] * grid.shape[2], -1)
+    rows, height, columns, width, channels = split(plane, cell).shape
+    # Moving a cell's whole line as one item is several times quicker than moving its bytes.
+    lines = np.ascontiguousarray(plane).reshape(rows, height, -1).view(f"V{width * channels}")
+    return np.ascontiguousarray(lines.swapaxes(1, 2)).view(np.uint8).reshape(rows * columns, -1)
 
 
 def cell_means(plane: Bytes, cell: tuple[int, int]) -> Floats:

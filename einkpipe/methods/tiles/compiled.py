@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from einkpipe.methods.tiles.codebook import Bytes, Labels
 
-_LANES = 64
+_LANES = 4096
 
 
 @njit(cache=True, nogil=True)

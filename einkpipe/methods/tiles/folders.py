@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from einkpipe.errors import InputError
-from einkpipe.methods.tiles.codebook import MAX_TILES, Bytes, Codebook
+from einkpipe.methods.tiles.codebook import MAX_TILES, Bytes, Codebook, stacked
 from einkpipe.picture.loading import load_picture
 
 PAPER_BLOCKS = 3
@@ -28,7 +28,7 @@ def folder_codebook(paths: Sequence[Path], width: int = TILE_WIDTH) -> Codebook:
     height = round(width * min(max(shapes[len(shapes) // 2], 0.5), 2))
     _check_size(len(paths), width, height)
     sharp = Image.Resampling.LANCZOS
-    tiles = np.stack([ImageOps.fit(picture, (width, height), sharp) for picture in pictures])
+    tiles = stacked(ImageOps.fit(picture, (width, height), sharp) for picture in pictures)
     if all(map(_is_two_tone, tiles)) and tiles.min() < 128:
         return Codebook(255 - tiles[..., 1:2], (4, round(4 * height / width)))
     return Codebook(tiles, (PAPER_BLOCKS, PAPER_BLOCKS))

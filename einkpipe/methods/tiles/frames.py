@@ -1,5 +1,6 @@
 """Glyphs and tiles on a display, each on whole pixels."""
 
+from collections.abc import Iterable
 from itertools import combinations
 
 import numpy as np
@@ -49,7 +50,7 @@ def _inked(picture: Image.Image, profile: DisplayProfile, matcher: Matcher) -> F
     """One-colour tiles: each cell is one ink on a ground of another."""
     book, width = matcher.codebook, tile_width(matcher, picture.size)
     if profile.inks:
-        top, inks = 1, _mixing_inks(profile.inks)
+        top, inks = 1, _mixing_inks(profile.inks.items())
         white = list(profile.inks).index("white")
         picture = ImageEnhance.Color(picture).enhance(_VIVIDNESS)
     else:
@@ -74,9 +75,9 @@ def _inked(picture: Image.Image, profile: DisplayProfile, matcher: Matcher) -> F
     labels = matcher.arrange(plane, shown=shown * np.float32(255 / densest))
 
     marks = split(assemble(drawn, labels), book.size_at(width))[..., 0]
-    ground, figure = (each.astype(np.uint8)[:, None, :, None] for each in (ground, figure))
+    under, over = (each.astype(np.uint8)[:, None, :, None] for each in (ground, figure))
     # In greys, the exclusive or gives top - marks on white and leaves marks on black.
-    levels = np.where(marks, figure, ground) if profile.inks else marks ^ ground * np.uint8(top)
+    levels = np.where(marks, over, under) if profile.inks else marks ^ under * np.uint8(top)
     levels = levels.reshape(-1, labels.shape[1] * width)[: picture.height, : picture.width]
     return Frame(np.ascontiguousarray(levels), nominal_palette(profile))
 
@@ -85,12 +86,12 @@ def _drawn(book: Codebook, width: int, top: int) -> Bytes:
     """The tiles' cover in device levels."""
     hinted = book.strikes.get(width) if top == 1 else None
     tiles = book.resized(*book.size_at(width)) if hinted is None else hinted
-    return np.rint(tiles * np.float32(top / 255)).astype(np.uint8)
+    return np.asarray(np.rint(tiles * np.float32(top / 255)), np.uint8)
 
 
-def _mixing_inks(inks: dict[str, str]) -> Floats:
+def _mixing_inks(inks: Iterable[tuple[str, str]]) -> Floats:
     """The inks in linear light, where the panel's black is 0 and its white is 1."""
-    light = {name: to_linear(np.array(rgb(colour)) / 255) for name, colour in inks.items()}
+    light = {name: to_linear(np.array(rgb(colour)) / 255) for name, colour in inks}
     span = np.maximum(light["white"] - light["black"], 0.01)
     return np.array([(each - light["black"]) / span for each in light.values()], np.float32)
 

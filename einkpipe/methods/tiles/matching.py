@@ -8,12 +8,13 @@ from PIL import Image
 
 from einkpipe.errors import InputError
 from einkpipe.methods.tiles.codebook import Bytes, Floats, Labels, cell_means, cells_of, split
+from einkpipe.methods.tiles.folders import TILE_WIDTH
 from einkpipe.methods.tiles.measures import Measure, NearestMean, exact_measure
 from einkpipe.methods.tiles.model import TileModel, open_model
 from einkpipe.profiles.base import PictureProfile
 from einkpipe.profiles.tiles import TileOptions
 
-MAX_CELLS = 4_000_000
+MAX_CELLS = 1_000_000
 _MAX_BIAS = 56  # levels; a colour that no tile has must not drag its neighbours far
 
 # Cells are settled a quarter at a time, so that each quarter is still one vectorised choice
@@ -45,20 +46,14 @@ class Matcher:
             return NearestMean(self.codebook)
         return exact_measure(self.codebook, self.exponents)
 
-    def sample(
-        self,
-        picture: Image.Image,
-        columns: int,
-        rows: int,
-        box: tuple[float, float, float, float] | None = None,
-    ) -> Image.Image:
-        """The picture, or a box of it, with one pixel for each sample of the grid."""
+    def sample(self, picture: Image.Image, columns: int, rows: int) -> Image.Image:
+        """The picture with one pixel for each sample of the grid."""
         if columns * rows > MAX_CELLS:
             raise InputError(
                 f"A grid of {columns} by {rows} is over the limit of {MAX_CELLS:,} cells."
             )
         size = (columns * self.codebook.cell[0], rows * self.codebook.cell[1])
-        return picture.resize(size, Image.Resampling.BILINEAR, box, reducing_gap=2)
+        return picture.resize(size, Image.Resampling.BILINEAR, reducing_gap=1)
 
     def choose(self, plane: Bytes, second: bool = False) -> Labels:
         """(rows, columns) of tiles, each chosen for its own cell alone."""
@@ -112,7 +107,8 @@ class Matcher:
 
 def matcher_for(profile: PictureProfile, default: str) -> Matcher:
     """The profile's model, or else the shipped model `default`, with the profile's options."""
-    model = open_model(profile.model or default, profile.tiles.characters)
+    folder_width = max(profile.tiles.size or 0, TILE_WIDTH)
+    model = open_model(profile.model or default, profile.tiles.characters, folder_width)
     return _matcher(model, profile.tiles)
 
 

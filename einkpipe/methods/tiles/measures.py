@@ -32,7 +32,7 @@ class Measure(ABC):
     def best(self, cells: Bytes, second: bool = False) -> Labels:
         """Search the whole codebook for each cell's best, or second-best, tile."""
         labels = np.empty(len(cells), np.uint16)
-        for part in self.batches(len(cells)):
+        for part in _batches(len(cells), len(self._tiles)):
             merits = self.merits(cells[part])
             if second:
                 merits[np.arange(len(merits)), merits.argmax(axis=1)] = -np.inf
@@ -41,7 +41,7 @@ class Measure(ABC):
 
     def best_among(self, cells: Bytes, among: Labels, second: bool = False) -> Labels:
         labels = np.empty(len(cells), np.uint16)
-        for part in self.batches(len(cells)):
+        for part in _batches(len(cells), among.shape[1] * 4):
             choice = among[part]
             merits, each = self.merits(cells[part], choice), np.arange(len(choice))
             if second:
@@ -49,15 +49,10 @@ class Measure(ABC):
             labels[part] = choice[each, merits.argmax(axis=1)]
         return labels
 
-    def batches(self, count: int) -> Iterator[slice]:
-        """Runs of cells whose scores fit the processor's cache."""
-        step = max(32, _SCORES_IN_CACHE // max(len(self._tiles), 64))
-        return (slice(start, start + step) for start in range(0, count, step))
-
     def _products(self, cells: Floats, among: Labels | None) -> Floats:
         if among is None:
             return cells @ self._columns
-        products: Floats = np.einsum("cs,cts->ct", cells, self._tiles[among])
+        products: Floats = np.einsum("cs,cts->ct", cells, self._tiles.take(among, axis=0))
         return products
 
 
@@ -119,7 +114,7 @@ class SpatialColour(Measure):
 
 
 class NearestMean(Measure):
-    """The baseline: mean luminance or colour alone."""
+    """The baseline: mean luminance or colour alone. It ranks tiles, and gives no scores."""
 
     def __init__(self, codebook: Codebook) -> None:
         self._energy = np.square(codebook.means).sum(axis=1)
@@ -127,15 +122,24 @@ class NearestMean(Measure):
 
     def merits(self, cells: Bytes, among: Labels | None = None) -> Floats:
         channels = self._tiles.shape[1]
-        means = cells.reshape(len(cells), -1, channels).mean(axis=1, dtype=np.float32)
-        distance = _of(self._energy, among) - self._products(means, among)
-        distance += np.square(means).sum(axis=1, keepdims=True)
-        return 1 - distance / (channels * 255**2)
+        blocks = cells.shape[1] // channels
+        means = cells.astype(np.float32) @ np.tile(
+            np.eye(channels, dtype=np.float32) / blocks, (blocks, 1)
+        )
+        merits = self._products(means, among)
+        merits -= _of(self._energy, among)
+        return merits
 
 
 def exact_measure(codebook: Codebook, exponents: tuple[float, float, float]) -> Measure:
     return SpatialColour(codebook) if codebook.coloured else Ssim(codebook, exponents)
 
 
+def _batches(count: int, scores_each: int) -> Iterator[slice]:
+    """Runs of cells whose scores fit the processor's cache."""
+    step = max(32, _SCORES_IN_CACHE // max(scores_each, 32))
+    return (slice(start, start + step) for start in range(0, count, step))
+
+
 def _of(values: Floats, among: Labels | None) -> Floats:
-    return values if among is None else values[among]
+    return values if among is None else values.take(among)

@@ -94,7 +94,7 @@ def _field(
     samples: NDArray[np.int64],
     bar_mm: float,
 ) -> NDArray[np.float32]:
-    """One tile in the middle of its cell, with a bar through each island that holds it at both ends."""
+    """One tile in the middle of its cell. A bar through each island holds it at both ends."""
     pixel_mm = tile_mm / tile.shape
     cover = np.pad(tile.astype(np.float32) / 255, 1)
     regions, count = ndimage.label(cover < 0.5)

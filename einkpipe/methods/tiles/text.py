@@ -1,10 +1,12 @@
 """A picture as a grid of characters."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from PIL import Image
 
 from einkpipe.errors import InputError
-from einkpipe.methods.tiles.codebook import Bytes, Codebook, Labels, cell_means, split
+from einkpipe.methods.tiles.codebook import Bytes, Labels, cell_means, cells_of
 from einkpipe.methods.tiles.matching import Matcher
 from einkpipe.methods.tiles.textart import Paper, TextArt
 
@@ -26,25 +28,27 @@ def to_text(
     if paper not in ("dark", "light"):
         raise InputError(f"The paper is 'dark' or 'light', and not {paper!r}.")
     book = matcher.codebook
-    sampled = matcher.sample(picture if colour else picture.convert("L"), *grid)
     if any(shift):
-        sampled = _shifted(sampled, shift[0] * book.cell[0], shift[1] * book.cell[1])
-    grey = sampled.convert("L") if colour else sampled
+        picture = _shifted(matcher.sample(picture, *grid), np.multiply(shift, book.cell))
     codes = np.frombuffer(book.characters.encode("utf-32-le"), "<u4")
     if colour and book.densest > _SOLID:
-        labels = matcher.arrange(_normalised(np.asarray(grey), book), diffuse=False)
-        return TextArt(codes[labels], paper, *_two_colours(np.asarray(sampled), book, labels))
-    labels = matcher.arrange(_ink(grey, paper, stretch), diffuse=False)
-    colours = _ink_colours(np.asarray(sampled), book, paper) if colour else None
-    return TextArt(codes[labels], paper, colours)
-
-
-def _shifted(image: Image.Image, right: float, down: float) -> Image.Image:
-    margin = int(max(abs(right), abs(down))) + 1
-    pixels = np.asarray(image)
-    wider = Image.fromarray(
-        np.pad(pixels, ((margin,) * 2, (margin,) * 2, (0, 0))[: pixels.ndim], "edge")
+        labels, figures, grounds = _two_colours(matcher.sample(picture, *grid), matcher)
+        return TextArt(codes.take(labels), paper, figures, grounds)
+    ink = _ink(matcher.sample(picture.convert("L"), *grid), paper, stretch)
+    labels = matcher.arrange(ink, diffuse=False)
+    if not matcher.options.diffuse and (faint := book.faintest):
+        # SSIM compares tones by their ratio, so it would answer any trace of ink with a mark.
+        labels[cell_means(ink, book.cell)[..., 0] < faint / 2] = book.means.argmin()
+    return TextArt(
+        codes.take(labels), paper, _ink_colours(picture, grid, paper) if colour else None
     )
+
+
+def _shifted(image: Image.Image, by: Iterable[float]) -> Image.Image:
+    right, down = by
+    margin = int(max(abs(right), abs(down))) + 1
+    border = ((margin, margin), (margin, margin), (0, 0))
+    wider = Image.fromarray(np.pad(np.asarray(image), border, "edge"))
     left, top = margin - right, margin - down
     box = (left, top, left + image.width, top + image.height)
     return wider.resize(image.size, Image.Resampling.BILINEAR, box)
@@ -65,29 +69,40 @@ def _ink(grey: Image.Image, paper: Paper, stretch: bool) -> Bytes:
     )
 
 
-def _ink_colours(plane: Bytes, book: Codebook, paper: Paper) -> Bytes:
+def _ink_colours(picture: Image.Image, grid: tuple[int, int], paper: Paper) -> Bytes:
     """The glyph already carries the tone, so its colour is pushed away from the paper's."""
-    means = cell_means(plane, book.cell)
+    small = picture.resize(grid, Image.Resampling.BOX, reducing_gap=1)
+    bands = np.array(small.split(), np.float32)
     if paper == "dark":
-        return np.rint(means * np.sqrt(255 / means.max(axis=2, keepdims=True).clip(1))).astype(
-            np.uint8
-        )
-    return np.rint(means - means.min(axis=2, keepdims=True) * 0.7).astype(np.uint8)
+        bands *= (255 / bands.max(axis=0).clip(1)) ** 0.75
+    else:
+        bands -= bands.min(axis=0) * 0.7
+    return np.dstack(list(np.rint(bands).astype(np.uint8)))
 
 
-def _normalised(grey: Bytes, book: Codebook) -> Bytes:
-    """Each cell at full contrast: with two colours of its own, only its shape matters."""
-    cells = split(grey, book.cell).astype(np.float32)
-    cells -= cells.mean(axis=(1, 3), keepdims=True)
-    cells *= 255 / (np.abs(cells).mean(axis=(1, 3), keepdims=True) + 0.5)
-    return (cells + 128).clip(0, 255).astype(np.uint8).reshape(grey.shape)
+def _two_colours(sampled: Image.Image, matcher: Matcher) -> tuple[Labels, Bytes, Bytes]:
+    """Glyphs for the cells' shapes alone, and the mean colours under and around each."""
+    book, (width, height) = matcher.codebook, matcher.codebook.cell
+    grid = (sampled.height // height, sampled.width // width)
+    share = np.full(width * height, 1 / (width * height), np.float32)
 
+    def cells(band: Image.Image) -> Bytes:
+        return cells_of(np.asarray(band), book.cell)
 
-def _two_colours(plane: Bytes, book: Codebook, labels: Labels) -> tuple[Bytes, Bytes]:
-    """The mean colours under each glyph and around it."""
-    cells = split(plane, book.cell).swapaxes(1, 2).reshape(*labels.shape, -1, 3)
-    cover = book.samples[labels] / 255
-    weights = np.stack([cover, 1 - cover], axis=2) + 1e-4
-    means = weights @ cells.astype(np.float32) / weights.sum(axis=3, keepdims=True)
-    figure, ground = np.rint(np.moveaxis(means, 2, 0)).astype(np.uint8)
-    return figure, ground
+    shapes = cells(sampled.convert("L")).astype(np.float32)
+    shapes -= (shapes @ share)[:, None]
+    shapes *= (255 / (np.abs(shapes) @ share + 0.5))[:, None]
+    shapes += 128
+    column = shapes.clip(0, 255, out=shapes).astype(np.uint8).reshape(-1, width)
+    labels = matcher.choose(column).ravel()
+
+    cover = (book.samples / 255).clip(1e-3, 1 - 1e-3)
+    inked, cover = cover.sum(axis=1).take(labels), cover.take(labels, axis=0)
+    colours = np.empty((2, len(labels), 3), np.float32)
+    for channel, band in enumerate(sampled.split()):
+        shapes[:] = cells(band)
+        under = np.einsum("cs,cs->c", shapes, cover)
+        colours[0, :, channel] = under / inked
+        colours[1, :, channel] = ((shapes @ share) * len(share) - under) / (len(share) - inked)
+    figures, grounds = np.rint(colours).clip(0, 255).astype(np.uint8).reshape(2, *grid, 3)
+    return labels.reshape(grid), figures, grounds

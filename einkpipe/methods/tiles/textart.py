@@ -16,7 +16,8 @@ Codes = NDArray[np.uint32]
 
 TEXT_SUFFIXES = (".txt", ".ans", ".html", ".htm")
 
-_RESET = "\x1b[0m"
+_RESET = b"\x1b[0m"
+_DECIMALS = np.array([f";{number}" for number in range(256)], "S4").view(np.uint32)
 _CUBE_LEVELS = np.array([0, 95, 135, 175, 215, 255])  # xterm's colours 16 to 231
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
@@ -41,7 +42,8 @@ class TextArt:
     grounds: Bytes | None = None  # behind the characters
 
     def __str__(self) -> str:
-        return _joined(self.codes, "\n")
+        ends = np.full((len(self.codes), 1), ord("\n"))
+        return np.hstack([self.codes, ends]).astype("<u4").tobytes().decode("utf-32-le")
 
     def ansi(self, colours: Literal["true", "256"] = "true") -> str:
         """With escape sequences for 24-bit colour, or for xterm's 256."""
@@ -49,9 +51,7 @@ class TextArt:
         fields = [
             _escapes(each, layer, colours) for layer, each in layers.items() if each is not None
         ]
-        if not fields:
-            return str(self)
-        return _joined(np.concatenate([*fields, self.codes[..., None]], axis=2), _RESET + "\n")
+        return _joined([*fields, _utf8(self.codes)], _RESET + b"\n") if fields else str(self)
 
     def html(self, title: str = "Text art") -> str:
         """A whole page."""
@@ -80,30 +80,37 @@ def check_suffix(suffix: str) -> None:
         )
 
 
-def _points(text: str) -> Codes:
-    return np.frombuffer(text.encode("utf-32-le"), "<u4")
+# ANSI text is put together from fields: (rows, columns) arrays of four-byte words, padded with
+# zero bytes that are dropped at the end.
 
 
-def _joined(cells: Codes, ending: str) -> str:
-    """Rows of code points as lines. Zeros are padding."""
-    rows = len(cells)
-    ends = np.broadcast_to(_points(ending), (rows, len(ending)))
-    points = np.concatenate([cells.reshape(rows, -1), ends], axis=1)
-    return points[points != 0].tobytes().decode("utf-32-le")
+def _joined(fields: list[list[Codes]], ending: bytes) -> str:
+    words = [word for field in fields for word in field]
+    cells = np.stack(words, axis=2).reshape(len(words[0]), -1)
+    ends = np.broadcast_to(_words(ending), (len(cells), len(_words(ending))))
+    return np.hstack([cells, ends]).tobytes().translate(None, b"\0").decode()
 
 
-def _escapes(colours: Bytes, layer: int, depth: str) -> Codes:
-    """(rows, columns, length): each cell's sequence, or padding where the colour is unchanged."""
-    numbers = colours if depth == "true" else _xterm(colours)[..., None]
-    decimals = _points("".join(f";{number}".ljust(4, "\0") for number in range(256)))
-    opening = _points(f"\x1b[{layer};{2 if depth == 'true' else 5}")
-    grid = numbers.shape[:2]
-    sequences = np.empty((*grid, len(opening) + 4 * numbers.shape[2] + 1), np.uint32)
-    sequences[..., : len(opening)] = opening
-    sequences[..., len(opening) : -1] = decimals.reshape(256, 4).take(numbers, 0).reshape(*grid, -1)
-    sequences[..., -1] = ord("m")
-    sequences[:, 1:][(numbers[:, 1:] == numbers[:, :-1]).all(axis=2)] = 0
-    return sequences
+def _words(text: bytes) -> Codes:
+    return np.frombuffer(text + bytes(-len(text) % 4), np.uint32)
+
+
+def _utf8(codes: Codes) -> list[Codes]:
+    least = int(codes.min())
+    used = np.flatnonzero(np.bincount((codes - least).ravel()))
+    table = np.zeros(used[-1] + 1, "S4")
+    table[used] = [chr(least + offset).encode() for offset in used.tolist()]
+    return [table.view(np.uint32).take(codes - least)]
+
+
+def _escapes(colours: Bytes, layer: int, depth: str) -> list[Codes]:
+    """Each cell's sequence, or only padding where the colour is unchanged."""
+    numbers = np.moveaxis(colours, 2, 0) if depth == "true" else _xterm(colours)[None]
+    decimals = [_DECIMALS.take(band) for band in numbers]
+    changed = np.ones(colours.shape[:2], np.uint32)
+    changed[:, 1:] = np.any([band[:, 1:] != band[:, :-1] for band in decimals], axis=0)
+    opening = _words(f"\x1b[{layer};{2 if depth == 'true' else 5}".encode())
+    return [changed * word for word in (*opening, *decimals, *_words(b"m"))]
 
 
 def _xterm(colours: Bytes) -> NDArray[np.int64]:

@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
@@ -33,13 +34,8 @@ class Tree:
     def choose(self, plane: Bytes, cell: tuple[int, int], second: bool = False) -> Labels:
         """(rows, columns) of tiles. Short runs do not wait for the compiler."""
         plane = np.ascontiguousarray(plane)
-        rows, height, columns, width, channels = split(plane, cell).shape
-        across = width * channels
-        line = columns * across
-        offsets = np.zeros(MAX_SAMPLES, np.uint32)
-        offsets[: height * across] = (np.arange(height)[:, None] * line + np.arange(across)).ravel()
-        starts = (np.arange(rows)[:, None] * (height * line) + np.arange(0, line, across)).ravel()
-
+        rows, _, columns, _, _ = shape = split(plane, cell).shape
+        starts, offsets = _layout(*shape)
         Tree._cells_walked += len(starts)
         if "numba" in sys.modules or Tree._cells_walked > _CELLS_WORTH_COMPILING:
             from einkpipe.methods.tiles.compiled import walk
@@ -49,6 +45,19 @@ class Tree:
             plane.ravel(), starts, offsets, self.tests, self.labels[int(second)], self.depth
         )
         return labels.reshape(rows, columns)
+
+
+@lru_cache(maxsize=8)
+def _layout(
+    rows: int, height: int, columns: int, width: int, channels: int
+) -> tuple[NDArray[np.intp], NDArray[np.uint32]]:
+    """Where each cell starts in a flat plane, and how far from there each of its samples is."""
+    across = width * channels
+    line = columns * across
+    offsets = np.zeros(MAX_SAMPLES, np.uint32)
+    offsets[: height * across] = (np.arange(height)[:, None] * line + np.arange(across)).ravel()
+    starts = np.arange(rows)[:, None] * (height * line) + np.arange(0, line, across)
+    return starts.ravel(), offsets
 
 
 def walk_arrays(

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from einkpipe.methods.tiles.codebook import Bytes, Codebook, as_image
+from einkpipe.methods.tiles.codebook import Bytes, Codebook, as_image, stacked
 from einkpipe.methods.tiles.folders import PAPER_BLOCKS
 from einkpipe.methods.tiles.fonts import font_codebook
 
@@ -45,7 +45,7 @@ def braille() -> Codebook:
     x, y = _coordinates(48, 96)
     # Each dot fills two thirds of its place, so that it falls on whole pixels.
     dots = [
-        np.hypot(x + 1 - (column + 1 / 3), 2 * (y + 1) - (row + 1 / 3)) < 0.36
+        np.hypot(x + 1 - (column + 1 / 3), 2 * (y + 1) - (row + 1 / 3)) < 1 / 3
         for column, row in _BRAILLE_DOTS
     ]
     bits = np.arange(256)[:, None] >> np.arange(8) & 1
@@ -120,7 +120,7 @@ def lettering(font: Path) -> Codebook:
         ink = glyph.getbbox() or (left, top, right, bottom)
         box = (min(left, ink[0]), min(top, ink[1]), max(right, ink[2]), max(bottom, ink[3]))
         tiles.append(glyph.crop(box).resize((48, 66), Image.Resampling.BICUBIC))
-    cropped = np.stack(tiles)[..., None]
+    cropped = stacked(tiles)
     cropped[[_LETTERS.index("D"), _LETTERS.index("O")], :, 16:32] = 0  # bridged, as stencils are
     return replace(book, tiles=cropped, cell=(2, 3), strikes={})
 

@@ -31,7 +31,8 @@ def split_level(
     below = np.empty(2 * nodes + 1, np.int64)
     below[::2] = bounds
     below[1::2] = bounds[1:]
-    n_log_n = np.arange(MAX_JUDGED + 1) * np.log(np.maximum(np.arange(MAX_JUDGED + 1), 1))
+    sizes = np.arange(MAX_JUDGED + 1).astype(np.float64)
+    n_log_n = sizes * np.log(np.maximum(sizes, 1))
     growth = n_log_n[1:] - n_log_n[:-1]
     values = np.empty((min(candidates, samples), MAX_JUDGED), np.uint8)
     tally = np.zeros((2, int(labels.max()) + 1), np.int64)

@@ -16,6 +16,7 @@ from einkpipe.training.tiles.growing import grow_tree
 # Called with the work in hand, its steps done and its steps in all.
 Progress = Callable[[str, int, int], object]
 
+_MAX_EXAMPLE_BYTES = 2**30
 _LIMITS = {
     "depth": (1, MAX_DEPTH),
     "trees": (1, MAX_TREES),
@@ -46,6 +47,9 @@ def train(
     progress: Progress | None = None,
 ) -> TileModel:
     """Each tree of a forest gets examples of its own."""
+    most = _MAX_EXAMPLE_BYTES // untrained.codebook.samples.shape[1]
+    if settings.examples > most:
+        raise InputError(f"At most {most:,} examples of these cells fit the limit of 1 GB.")
     random = np.random.default_rng(settings.seed)
     teacher = exact_measure(untrained.codebook, untrained.exponents)
     trees = []
