@@ -21,7 +21,7 @@ def to_frame(picture: Image.Image, profile: DisplayProfile) -> Frame:
     luma = picture.convert("L")
     upper = luma.point(share.tolist())
     if kernel == "floyd-steinberg":
-        raised = np.asarray(upper.convert("1")).view(np.uint8) & 1
+        raised = np.asarray(upper.convert("1")).astype(np.uint8)
     else:
         raised = choose_inks(np.dstack([~np.asarray(upper), np.asarray(upper)]), kernel)
     return Frame(np.asarray(luma.point(lower.tolist())) + raised, grey_palette(profile.depth))

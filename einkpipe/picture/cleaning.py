@@ -5,35 +5,20 @@ it are decided here and painted in the display's own levels, which the methods k
 coloured lines and photographs are left for the method. Every decision is local.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from einkpipe.frame import Palette
-from einkpipe.picture.paper import PALE, WHITE, Paper, find_paper
-from einkpipe.picture.windows import (
-    CELL,
-    highest,
-    lowest,
-    per_cell,
-    per_pixel,
-    spread,
-    total,
-)
-
-Bytes = NDArray[np.uint8]
-Mask = NDArray[np.bool_]
+from einkpipe.picture.marks import Marks, find_marks
+from einkpipe.picture.paper import find_paper
+from einkpipe.picture.windows import CELL, Bytes, Mask, highest, per_cell
 
 MARGIN = 16  # more than the windows reach, one after another
-STROKE = 3  # a mark is thin if paper lies within this many pixels on both sides
-TOLERANCE = 12  # how far JPEG and scaling move the level of paper
-SOLID = 56  # without greys, a stroke this dark is better black
-BLACK = 28  # with them, only one this dark is
-CLEAN = 248  # paper this light is meant to be white
+BLACK = 28  # with greys to spare, only a stroke this dark is meant to be black
 FAINTEST = {"light": 14, "dark": 28}  # the least contrast of a mark, by its paper
-BOLD = 64  # the same, on paper of a middle tone
 BAND_PIXELS = 4_000_000
 BAND_OVERLAP = 128  # more than any decision reaches
 
@@ -54,29 +39,24 @@ def clean_page(picture: Image.Image, palette: Palette) -> Image.Image:
 def _clean(picture: Image.Image, palette: Palette) -> Image.Image:
     luma = _padded(picture.convert("L"))
     top, low = per_cell(luma, np.maximum), per_cell(luma, np.minimum)
-    papers = {"light": find_paper(luma, top, low), "dark": find_paper(~luma, ~low, ~top)}
-    channels = None
-    for kind, paper in papers.items():
-        if paper is None:
+    channels: list[Bytes] = []
+    # Light marks on dark paper are dark marks on light paper, in the negative.
+    for kind, flip, extremes in (("light", 0, (top, low)), ("dark", 255, (~low, ~top))):
+        lightness = ~luma if flip else luma
+        if (paper := find_paper(lightness, *extremes)) is None:
             continue
-        # A flat cell needs nothing, unless it is nearly white or nearly black.
-        nearly = ((low >= CLEAN) & (low < 255)) | ((top <= 255 - CLEAN) & (top > 0))
-        busy = (paper.lightest > 0) & ((low < top) | nearly)
-        if not busy.any():
-            continue
-        channels = channels or [_padded(band) for band in picture.split()]
-        cells = _bounds(busy)
-        area = tuple(slice(side.start * CELL, side.stop * CELL) for side in cells)
-        # Light marks on dark paper are dark marks on light paper, in the negative.
-        flip = np.uint8(255 * (kind == "dark"))
-        parts = [channel[area] ^ flip for channel in channels]
-        paper = Paper(paper.darkest[cells], paper.lightest[cells])
-        marks = _find_marks(luma[area] ^ flip, parts, paper, FAINTEST[kind])
-        _paint(parts, marks, palette, in_colour=kind == "light")
-        inner = (slice(MARGIN, -MARGIN),) * 2
-        for channel, part in zip(channels, parts, strict=True):
-            np.bitwise_xor(part[inner], flip, out=channel[area][inner])
-    if channels is None:
+        for cells in _areas(paper.needs_work):
+            channels = channels or _channels(picture)
+            area = tuple(slice(side.start * CELL, side.stop * CELL) for side in cells)
+            parts = [channel[area] ^ np.uint8(flip) for channel in channels]
+            marks = find_marks(
+                np.ascontiguousarray(lightness[area]), parts, paper.within(cells), FAINTEST[kind]
+            )
+            _paint(parts, marks, palette, in_colour=not flip)
+            inner = (slice(MARGIN, -MARGIN),) * 2
+            for channel, part in zip(channels, parts, strict=True):
+                np.bitwise_xor(part[inner], np.uint8(flip), out=channel[area][inner])
+    if not channels:
         return picture
     stride = luma.shape[1]
     bands = [
@@ -86,81 +66,14 @@ def _clean(picture: Image.Image, palette: Palette) -> Image.Image:
     return Image.merge("RGB", bands)
 
 
-@dataclass(frozen=True)
-class _Marks:
-    lightness: Bytes
-    ink: Mask  # the body of each mark
-    thin: Mask  # where there is paper on both sides
-    blank: Mask  # paper, with its dirt and the marks' soft edges
-    white: Mask  # where the paper is meant to be white
-    tinted: Mask  # where the marks have a colour of their own
-    hairline: Mask  # where they are too thin to carry a texture
-    line: Mask  # a chart's coloured lines, soft edges included
-    colour: list[Bytes]  # that of the nearest mark
+def _channels(picture: Image.Image) -> list[Bytes]:
+    # Once glibc has freed one large block, it keeps smaller ones for reuse. Until then, the many
+    # planes made here would each be fresh pages, which doubles the time.
+    np.empty(24 * 2**20, np.uint8)
+    return [_padded(band) for band in picture.split()]
 
 
-def _find_marks(lightness: Bytes, channels: list[Bytes], paper: Paper, faintest: int) -> _Marks:
-    is_page = per_pixel(paper.lightest > 0)
-    lighter, darker = (per_pixel(side - np.uint8(TOLERANCE)) for side in reversed(paper))
-
-    def is_paper(plane: Bytes) -> Mask:
-        is_darker = (plane >= darker) & (plane - darker <= 2 * TOLERANCE)
-        return is_page & ((plane >= lighter) | is_darker)
-
-    nearby = highest(lightness, STROKE)
-    ground = lowest(nearby, STROKE)  # the picture with its thin marks closed over
-    thin = is_paper(ground)
-    depth = (ground - lightness) * thin
-
-    # JPEG rings around strong marks, so on dirty paper a faint mark must be a straight rule.
-    floor = np.where(paper.darkest >= PALE, faintest, BOLD).astype(np.uint8)
-    visible = depth >= per_pixel(floor)
-    is_dirty = spread(per_cell(depth - np.uint8(1) < 8, np.add), 1) >= 10
-    if is_dirty.any():
-        ringing = spread(per_cell(nearby - lightness, np.maximum), 1) // 5 + 4
-        ruled = highest(lowest(visible, 3, 0), 3, 0) | highest(lowest(visible, 0, 3), 0, 3)
-        visible &= ruled | (depth >= per_pixel(np.minimum(ringing, 46) * is_dirty))
-    half = highest(depth, 1) // 2
-    ink = visible & (depth > half - half // 8)
-
-    # Thick black strokes are solid too, and their rims are sharp. What borders a fill is its own.
-    is_dark, thick = lightness <= SOLID, is_page & ~thin
-    rim = solid = thick & is_dark
-    if solid.any():
-        rim = thick & highest(solid, 1) & is_paper(highest(lightness, 1))
-        solid = (solid & lowest(highest(is_paper(lightness), 7), 7)) | (rim & (lightness < 128))
-    fills = highest(lowest(thick & ~is_dark, 1), STROKE)
-    blank = (thin & ~ink) | (rim & ~solid & ~fills)
-    ink = (ink | solid) & ~fills
-
-    # Under a colour fringe, each channel is dark somewhere close by. Under a colour, one is not.
-    colour = [lowest(channel, 1) for channel in channels]
-    palest, deepest = _extremes(colour)
-    tint = palest - deepest
-    tinted = (tint > ~deepest // 3) & (tint > 24)
-    palest, deepest = _extremes(channels)
-    white = (ground >= CLEAN) | ((lighter >= WHITE - TOLERANCE) & (ground >= 243))
-    white |= rim & (nearby >= CLEAN)
-    white &= highest(deepest >= 232, STROKE)  # which pale yellow is not
-    blank &= palest - deepest < 160  # a yellow line is hardly darker than its paper
-    strokes = tinted & visible & (depth > half // 2) & ~fills
-    hairline, lone = _stroke_kinds(strokes)
-    line = strokes & lone & ~hairline & highest(ink, 1)
-    return _Marks(lightness, ink, thin, blank, white, tinted, hairline & thin, line, colour)
-
-
-def _stroke_kinds(strokes: Mask) -> tuple[Mask, Mask]:
-    """Where strokes are under about 1.5 pixels wide, and where they are too sparse to be text."""
-    wide = np.zeros_like(strokes)
-    pairs = strokes[1:] & strokes[:-1]
-    np.logical_and(pairs[:, 1:], pairs[:, :-1], out=wide[1:, 1:])
-    squares, pixels = (total(per_cell(m, np.add).astype(np.uint16), 2) for m in (wide, strokes))
-    is_text = spread(pixels, 1) >= 190
-    is_hairline = (squares * 20 < pixels * np.where(is_text, 8, 7)) | (pixels < 24)
-    return per_pixel(is_hairline), per_pixel(~is_text)
-
-
-def _paint(channels: list[Bytes], marks: _Marks, palette: Palette, *, in_colour: bool) -> None:
+def _paint(channels: list[Bytes], marks: Marks, palette: Palette, *, in_colour: bool) -> None:
     steps = sum(red == green == blue for red, green, blue in palette) - 1
     neutral = marks.ink & ~marks.tinted
     if steps == 1:
@@ -205,23 +118,20 @@ def _colour_lines(
         channel.put(at, values)
 
 
-def _extremes(channels: list[Bytes]) -> tuple[Bytes, Bytes]:
-    red, green, blue = channels
-    return np.maximum(np.maximum(red, green), blue), np.minimum(np.minimum(red, green), blue)
-
-
 def _bytes(mask: Mask) -> Bytes:
     return -mask.view(np.uint8)
 
 
-def _bounds(busy: Mask) -> tuple[slice, slice]:
-    """The cells that need work, with enough around them to decide it."""
-    extra = 3 + MARGIN // CELL
-    rows, columns = (np.flatnonzero(busy.any(axis=axis)) for axis in (1, 0))
-    return (
-        slice(max(0, rows[0] - extra), rows[-1] + extra + 1),
-        slice(max(0, columns[0] - extra), columns[-1] + extra + 1),
-    )
+def _areas(busy: Mask) -> Iterator[tuple[slice, slice]]:
+    """Boxes of cells round each run of busy rows, with enough beyond them to decide those."""
+    extra = 1 + MARGIN // CELL
+    rows = np.flatnonzero(busy.any(axis=1))
+    for run in np.split(rows, np.flatnonzero(np.diff(rows) > 2 * extra) + 1) if len(rows) else ():
+        columns = np.flatnonzero(busy[run].any(axis=0))
+        yield (
+            slice(max(0, run[0] - extra), run[-1] + extra + 1),
+            slice(max(0, columns[0] - extra), columns[-1] + extra + 1),
+        )
 
 
 def _padded(band: Image.Image) -> Bytes:

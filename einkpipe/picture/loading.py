@@ -223,8 +223,10 @@ def _finish(
     if image.format == "TIFF":
         image.load()  # which turns it upright, and drops the tag
     orientation = _orientation(image)
-    sideways = -1 if orientation > 4 else 1
-    least = covering(image.size[::sideways], needed)[::sideways]
+    is_sideways = orientation > 4
+    least = (
+        covering(image.size[::-1], needed)[::-1] if is_sideways else covering(image.size, needed)
+    )
     if own and needed:
         image.draft(None, least)
     image.load()
@@ -235,7 +237,7 @@ def _finish(
     if orientation in _UPRIGHT:
         picture = picture.transpose(_UPRIGHT[orientation])
     picture = opaque_srgb(picture, info.get("icc_profile"), paper)
-    kept = {RECORD_KEY: info[RECORD_KEY]} if RECORD_KEY in info else {}
+    kept = {key: value for key, value in info.items() if key == RECORD_KEY}
     if picture is image and (info != kept or type(image) is not Image.Image):
         picture = picture._new(picture.im)  # shares the pixels, but not the file or its tags
     if picture is not image:

@@ -7,15 +7,14 @@ may be as flat, but it is small, or fades into its surroundings through cells of
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from einkpipe.picture.windows import CELL, per_cell, per_pixel, spread, total
-
-Bytes = NDArray[np.uint8]
+from einkpipe.picture.windows import CELL, Bytes, Mask, per_cell, per_pixel, spread, total
 
 DARKEST_PAPER = 128
 PALE = 190
 WHITE = 253
+CLEAN = 248  # paper this light is meant to be white
+DIRTY = 242  # how far the colours nearby darken a JPEG's white
 REACH = 3  # cells that paper reaches under the marks on it
 AROUND = 3  # cells each way that vouch for a piece of paper, or speak against it
 LEAST_WHITE = 16  # of those cells
@@ -28,6 +27,11 @@ class Paper(NamedTuple):
 
     darkest: Bytes
     lightest: Bytes
+    is_page: Mask  # bare paper or close to a mark, and so not a gradient
+    needs_work: Mask
+
+    def within(self, cells: tuple[slice, slice]) -> "Paper":
+        return Paper._make(part[cells] for part in self)
 
 
 def find_paper(lightness: Bytes, top: Bytes, low: Bytes) -> Paper | None:
@@ -35,10 +39,11 @@ def find_paper(lightness: Bytes, top: Bytes, low: Bytes) -> Paper | None:
     is_light, is_white = top >= DARKEST_PAPER, top >= WHITE
     at_top = per_cell(lightness == per_pixel(top), np.add)
     plateau = is_light & (at_top >= CELL**2 // 2)
-    white = is_white & (at_top >= 8)
+    white = is_white & ((at_top >= 8) | (low >= DIRTY))
     if not plateau.any() and np.count_nonzero(white) < LEAST_WHITE:
         return None
-    white &= total(per_cell(lightness >= WHITE - 2, np.add) // 4, 1) >= 48  # a third of the pixels
+    nearly_white = per_cell(lightness >= WHITE - 2, np.add)
+    white &= total(nearly_white // 4, 1) >= 48  # a third of the pixels
     white &= total(white, AROUND) >= LEAST_WHITE
 
     # Any other ground must keep one level over two cells each way.
@@ -51,12 +56,19 @@ def find_paper(lightness: Bytes, top: Bytes, low: Bytes) -> Paper | None:
 
     extent = top - low
     faint = np.where(is_white, (extent > 2) & (at_top < 8), (extent > 0) & (extent <= 8))
-    soft = is_light & (extent <= 64) & (faint | (~is_white & (at_top < 8)))
+    is_dirt = (low >= DIRTY) & spread(extent > 48, 1)
+    soft = is_light & ~is_dirt & (extent <= 64) & (faint | (~is_white & (at_top < 8)))
     white &= total(soft & (top >= PALE), AROUND) < 3
     flat &= (total(soft, AROUND) < 3) & (total(flat, AROUND) >= 3)
-    photographic = ~is_white & (low > 255 - WHITE) & (extent > 2) & (at_top < 16)
+    is_print = (nearly_white >= 16) | (~is_white & (top >= DIRTY) & (extent >= 128))
+    is_print |= (low == 0) & (top <= 32)  # inside a heavy stroke
+    photographic = ~is_print & (extent > 2) & (at_top < 16)
     seeds = (white | flat) & (total(photographic, WIDER) < MOST_PHOTOGRAPHIC)
     if not seeds.any():
         return None
     # In negated bytes the darkest is the highest, and 0 stays 0.
-    return Paper(-spread(-top * seeds, REACH), spread(top * seeds, REACH))
+    darkest, lightest = -spread(-top * seeds, REACH), spread(top * seeds, REACH)
+    is_page = (lightest > 0) & ((low >= WHITE) | (extent == 0) | spread(extent >= 14, 1))
+    is_page &= (darkest < WHITE) | (total(photographic, 1) < 5) & (total(photographic, WIDER) < 64)
+    is_uneven = (extent > 0) | ((low >= CLEAN) & (low < 255))
+    return Paper(darkest, lightest, is_page, is_page & is_uneven)

@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+Bytes = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
 Plane = TypeVar("Plane", bound=NDArray[Any])
 
 CELL = 8  # the side of a cell, which is also that of a JPEG block

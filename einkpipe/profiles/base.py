@@ -27,23 +27,23 @@ class PictureProfile(Profile):
     """How the picture is turned into marks."""
     model: str | None = None
     """The method's trained model: a shipped one's name, or a path."""
-    strength: float = Field(1.0, ge=0, le=2)
+    strength: float = Field(default=1.0, ge=0, le=2)
     """How strongly colour shows as texture: 0 is none, 2 is bold."""
-    seed: int = Field(0, ge=0)
+    seed: int = Field(default=0, ge=0)
     """Seeds the methods that draw at random."""
-    page: int = Field(1, ge=1)
+    page: int = Field(default=1, ge=1)
     """Which page of a document, or frame of an animation, to take."""
     paper: Colour = "#ffffff"
     """What shows through transparency, and fills the margins."""
     auto_contrast: bool = False
     """Stretch the picture's tones to reach black and white."""
-    brightness: float = Field(1.0, ge=0.1, le=10)
+    brightness: float = Field(default=1.0, ge=0.1, le=10)
     """Above 1 lightens the mid-tones and below 1 darkens them. Black and white stay."""
-    contrast: float = Field(1.0, ge=0, le=10)
+    contrast: float = Field(default=1.0, ge=0, le=10)
     """Above 1 pushes tones away from mid-grey."""
-    saturation: float = Field(1.0, ge=0, le=10)
+    saturation: float = Field(default=1.0, ge=0, le=10)
     """0 is grey, and above 1 is more vivid."""
-    sharpen: float = Field(0.0, ge=0, le=10)
+    sharpen: float = Field(default=0.0, ge=0, le=10)
     """The amount of unsharp mask: 1 doubles fine detail."""
     tiles: TileOptions = Field(default_factory=TileOptions)
     """Settings of the `ascii` and `mosaic` methods."""

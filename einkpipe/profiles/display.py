@@ -30,7 +30,7 @@ MAX_SIDE = 16384
 class Tone(Section):
     mixing: Literal["coded", "linear"] = "coded"
     """How neighbouring dots average: in linear light, as on a panel, or as coded greys."""
-    black: float = Field(0.0, ge=0, le=0.5)
+    black: float = Field(default=0.0, ge=0, le=0.5)
     """The light that black ink reflects, as a share of white's: 0.1 is a contrast of 10:1."""
     measured: tuple[Annotated[float, Field(ge=0, le=255)], ...] | None = None
     """The greys that the step chart showed, black first. They replace `mixing` and `black`."""
@@ -51,7 +51,7 @@ class Dither(Section):
 class FileRules(Section):
     png: Literal["packed", "grey8"] = "packed"
     """A PNG has the fewest bits that hold the levels, or is 8-bit grey, as e-readers need."""
-    max_bytes: int | None = Field(None, gt=0)
+    max_bytes: int | None = Field(default=None, gt=0)
     """The largest picture file that the device takes."""
     delivery: str | None = None
     """How to get a file onto a device that has no serial link."""
@@ -59,11 +59,11 @@ class FileRules(Section):
 
 class DisplayProfile(PictureProfile):
     kind: Literal["display"] = "display"
-    width: int | None = Field(None, gt=0, le=MAX_SIDE)
+    width: int | None = Field(default=None, gt=0, le=MAX_SIDE)
     """Pixels across. Without a size, the picture keeps its own."""
-    height: int | None = Field(None, gt=0, le=MAX_SIDE)
+    height: int | None = Field(default=None, gt=0, le=MAX_SIDE)
     """Pixels down."""
-    depth: int = Field(1, ge=1, le=8)
+    depth: int = Field(default=1, ge=1, le=8)
     """Bits for each grey pixel."""
     inks: dict[Ink, Colour] | None = None
     """A colour panel's inks by name, with their measured colours, in the order of the levels."""

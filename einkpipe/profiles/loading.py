@@ -34,7 +34,7 @@ _EXAMPLES = {"display": "waveshare-7in5-v2", "cutter": "laser-card", "machine": 
 
 class _Loaded(NamedTuple):
     profile: Profile
-    watched: tuple[StrPath, ...]
+    watched: list[str]
     revisions: list[object]
 
 
@@ -61,7 +61,7 @@ def load_profile(source: ProfileSource, overrides: Mapping[str, object] | None =
         return known.profile
     chain = read_chain(find_profile(source))
     profile = _validate(_kind(chain), chain[-1].path.stem, _layers(chain), chain, changes)
-    watched = (key[-1], *(link.path for link in chain if not is_built_in(link.path)))
+    watched = [key[-1], *(str(link.path) for link in chain if not is_built_in(link.path))]
     if len(_loaded) > 256:
         _loaded.clear()
     _loaded[key] = _Loaded(profile, watched, _revisions(watched))

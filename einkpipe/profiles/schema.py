@@ -88,7 +88,7 @@ def _takes(field: Schema) -> str:
         return ", ".join(f"`{_plain(word)}`" for word in field.get("enum", [field.get("const")]))
     if field.get("type") == "array":
         return f"list of {_takes(field['items'])}" if "items" in field else "list"
-    kind: str = field.get("format", field.get("type", "anything"))
+    kind = str(field.get("format", field.get("type", "anything")))
     bounds = [f"{sign} {field[key]:g}" for key, sign in _BOUNDS.items() if key in field]
     return f"{_TYPES.get(kind, kind)} {', '.join(bounds)}".strip()
 

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from einkpipe.frame import NOMINAL_INKS
+from einkpipe.profiles.display import Ink
 from einkpipe.profiles.fields import rgb
 from einkpipe.tone import LUMINANCE, ink_light
 
@@ -24,9 +25,13 @@ KNEE = 0.6  # the share of the gamut within which colours are matched exactly
 STRIP_PIXELS = 32768  # small enough to stay in the processor's cache
 # Red-green and yellow-blue axes, at right angles to grey.
 _OPPONENT = np.array([[1, -0.5, -0.5], [0, 0.75**0.5, -(0.75**0.5)]])
+_MOST_DRIFT = np.radians(20)  # of the hues that an ink owns, from its nominal one
+_WIDEST_MIX = np.radians(150)
+# By the spread of a colour's channels: how far it gives up lightness to keep its chroma.
+_VIVID = np.interp(np.arange(256), [110, 235], [0, 1]).astype(np.float32)
 
 
-def separate(picture: Image.Image, inks: Mapping[str, str], tone: Floats) -> NDArray[np.uint8]:
+def separate(picture: Image.Image, inks: Mapping[Ink, str], tone: Floats) -> NDArray[np.uint8]:
     """Shares of (height, width, inks) that add up to 255. `tone` is the panel's tone table."""
     pixels = np.asarray(picture).reshape(-1, 3)
     lumas = np.asarray(picture.convert("L")).ravel()
@@ -107,12 +112,6 @@ class _Gamut:
             exact = (channels[0] == red) & (channels[1] == green) & (channels[2] == blue)
             if exact.any():
                 shares[exact] = 255 * (np.arange(shares.shape[1]) == index)
-
-
-_MOST_DRIFT = np.radians(20)
-_WIDEST_MIX = np.radians(150)
-# By the spread of a colour's channels: how far it gives up lightness to keep its chroma.
-_VIVID = np.interp(np.arange(256), [110, 235], [0, 1]).astype(np.float32)
 
 
 @lru_cache(maxsize=8)
