@@ -14,7 +14,7 @@ from einkpipe.methods.texture.model import load_texture_model
 from einkpipe.training.texture.recipe import load_recipe
 
 SAMPLES = shipped("samples")
-TINY = {"channels": 16, "depths": [4], "decoder_channels": 8, "decoder_blocks": 1, "collages": 1}
+TINY = {"channels": 24, "depths": [4], "decoder_channels": 8, "decoder_blocks": 1, "collages": 1}
 TINY |= {"steps": 4, "hatch_steps": 2}
 TINY_OPTIONS = [f"--set={key}={value}" for key, value in TINY.items()]
 needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="needs the train extra")
@@ -89,7 +89,7 @@ def test_exported_graphs_compute_what_was_trained(tmp_path):
 
     torch.manual_seed(0)
     network = Autoencoder(load_recipe("default", TINY | {"depths": [1]}))
-    export(network, HatchExit(16), "m", tmp_path / "m")
+    export(network, HatchExit(24), "m", tmp_path / "m")
     # Even over each 2 x 2 pixels and grey, so that no rounding sets the two paths apart.
     picture = Image.open(SAMPLES / "cat.jpg").convert("L").resize((72, 40)).resize((144, 80), 0)
     inputs = inputs_of(rgb_of(np.array(picture.convert("RGB"))[None], torch.device("cpu")))

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from einkpipe.training.texture.layout import (
     CELL,
+    MatrixConv,
     alternating,
     blocks_to_pixels,
     cells_to_blocks,
@@ -21,6 +22,7 @@ from einkpipe.training.texture.quantiser import FeedbackQuantiser, rounded
 
 NOISE_PERIOD = 64
 _PLACES = CELL * CELL
+_CARRIED = _PLACES + 8
 _KNEE = 0.25  # the saturation that reaches the network as one half
 _PURE = 0.003  # tones this close to black or white are pinned there
 
@@ -54,12 +56,17 @@ class LadderEncoder(Encoder):
     def __init__(self, channels: int, depths: Iterable[int], use_ladder: bool) -> None:
         super().__init__()
         self.channels, self.use_ladder = channels, use_ladder
-        gather = nn.Conv2d(_PLACES + 12, channels, 3, padding=1, padding_mode="replicate")
-        mix = nn.Conv2d(channels, channels, 1)
-        self.trunk = nn.Sequential(gather, nn.ReLU(), mix, nn.ReLU())
-        # The first channels start out carrying each pixel's detail, with which exits sharpen.
-        _start_with(gather, 2 * detail_filter(), 1.0)
-        _start_with(mix, torch.eye(_PLACES)[..., None, None], 0.0)
+        gather = MatrixConv(_PLACES + 12, channels, 0.6, pads=False)
+        mix = MatrixConv(channels, channels, size=1)
+        self.trunk = nn.Sequential(
+            nn.ReplicationPad2d(1), gather, nn.LeakyReLU(0.1), mix, nn.LeakyReLU(0.1)
+        )
+        # The first channels start out as each pixel's detail and colour, which every exit needs.
+        carried = torch.zeros(_CARRIED, _CARRIED, 3, 3)
+        carried[..., 1, 1] = 0.5 * torch.eye(_CARRIED)
+        carried[:_PLACES, :_PLACES] = 2 * detail_filter()
+        _start_with(gather, carried, 1.0)
+        _start_with(mix, torch.eye(_CARRIED)[..., None, None], 0.0)
         self.top_rung = nn.Conv2d(channels, _PLACES, 1)
         self.rung_codes = nn.Parameter(torch.zeros(8, _PLACES, 1, 1))
         self.exits = nn.ModuleDict({str(depth): Exit(channels, depth) for depth in depths})
@@ -107,7 +114,8 @@ class Exit(nn.Module):
         self.top = 2**depth - 1
         self.rows = {1: 16, 2: 8}.get(depth, 4)  # finer levels leave less error to pass on
         steady = nn.Conv2d(channels, _PLACES, 1)
-        _start_with(steady, torch.eye(_PLACES)[..., None, None] * 0.3 / depth, -0.3 / depth)
+        first_guess = torch.cat([0.3 / depth * torch.eye(_PLACES), 0.25 * _colour_mosaic()], 1)
+        _start_with(steady, first_guess[..., None, None], -first_guess.sum(1))
         self.heads = nn.ModuleList([steady, *(nn.Conv2d(channels, _PLACES, 1) for _ in range(2))])
         self.rung_gain = nn.Parameter(torch.zeros(1))
         # Early places in a block get less feedback than late ones; these even out the result.
@@ -138,12 +146,21 @@ class Exit(nn.Module):
 
 
 @torch.no_grad()
-def _start_with(layer: nn.Conv2d, weights: Tensor, bias: float) -> None:
+def _start_with(layer: nn.Conv2d | MatrixConv, weights: Tensor, bias: float | Tensor) -> None:
     """Make the layer's first outputs depend on its first inputs alone."""
     assert layer.bias is not None
-    layer.weight[:_PLACES] = 0
-    layer.weight[:_PLACES, :_PLACES] = weights
-    layer.bias[:_PLACES] = bias
+    outputs, inputs = weights.shape[:2]
+    layer.weight[:outputs] = 0
+    layer.weight[:outputs, :inputs] = weights
+    layer.bias[:outputs] = bias
+
+
+def _colour_mosaic() -> Tensor:
+    """Blue and red as the finest patterns, as in a camera's sensor: the eye hardly sees them."""
+    quarters = torch.eye(4).reshape(2, 2, 4).repeat_interleave(2, 0).repeat_interleave(2, 1)
+    across, down = alternating(CELL)[:, None], alternating(CELL)[:, None, None]
+    patterns = [quarters * (across - down) / 2, quarters * across * down]
+    return torch.cat(patterns, 2).reshape(_PLACES, 8)
 
 
 @cache

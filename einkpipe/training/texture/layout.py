@@ -49,17 +49,23 @@ def alternating(count: int) -> Tensor:
 
 
 class MatrixConv(nn.Module):
-    """A 3 x 3 convolution whose weight is a matrix, which the Muon optimiser needs."""
+    """A convolution whose weight is a matrix, which the Muon optimiser needs."""
 
-    def __init__(self, inputs: int, outputs: int, gain: float = 1.0) -> None:
+    def __init__(
+        self, inputs: int, outputs: int, gain: float = 1.0, *, size: int = 3, pads: bool = True
+    ) -> None:
         super().__init__()
-        self.shape = (outputs, 3, 3, inputs)
-        self.matrix = nn.Parameter(torch.randn(outputs, 9 * inputs) * gain / (9 * inputs) ** 0.5)
+        self.shape, self.padding = (outputs, size, size, inputs), size // 2 * pads
+        fan_in = size * size * inputs
+        self.matrix = nn.Parameter(torch.randn(outputs, fan_in) * gain / fan_in**0.5)
         self.bias = nn.Parameter(torch.zeros(outputs))
 
+    @property
+    def weight(self) -> Tensor:
+        return self.matrix.reshape(self.shape).permute(0, 3, 1, 2)
+
     def forward(self, planes: Tensor) -> Tensor:
-        kernel = self.matrix.reshape(self.shape).permute(0, 3, 1, 2)
-        return F.conv2d(planes, kernel, self.bias, padding=1)
+        return F.conv2d(planes, self.weight, self.bias, padding=self.padding)
 
 
 def cell_kernel(kernel: Tensor) -> Tensor:

@@ -15,7 +15,7 @@ _CARRIERS = ((2, 2), (1, 2), (0, 2), (-1, 2), (-2, 2), (-2, 1), (2, 0), (2, 1))
 # Skin gets the first, a diagonal, which is the finest; sky, opposite it, gets the other one.
 _SKIN_HUE = math.radians(128)
 # The most that a line of each depth swings, as a share of the range from black to white.
-_SWING = {1: 0.52, 2: 0.27, 3: 0.17, 4: 0.12}
+_SWING = {1: 0.55, 2: 0.28, 3: 0.18, 4: 0.13}
 _FOLD = (16, 8)  # a period of every regular pattern that the encoder can make
 
 
@@ -27,7 +27,7 @@ def reconstruction(restored: Tensor, planes: Tensor, crop: int) -> Tensor:
 
 
 def relative_intensity(frame: Tensor, tone: Tensor) -> Tensor:
-    """The paper's equation 1: of 8 x 8 regions, each pair differs in the frame as in the picture."""
+    """The paper's equation 1: pairs of 8 x 8 regions differ in the frame as in the picture."""
     ours, theirs = (F.adaptive_avg_pool2d(each, 8).flatten(1) for each in (frame, tone))
     ours, theirs = (torch.tanh(means[:, :, None] - means[:, None]) for means in (ours, theirs))
     return (ours - theirs).abs().mean()

@@ -22,11 +22,11 @@ class Losses(Section):
     """Regions keep their differences in brightness."""
     continuity: Weight = 0.001
     """A slightly changed copy gets the same pattern."""
-    tone: Weight = 2.0
+    tone: Weight = 2.5
     """From afar, the frame has the picture's brightness."""
-    grain: Weight = 0.35
+    grain: Weight = 0.45
     """From near by, it shows little but the picture and its lines."""
-    lines: Weight = 1.0
+    lines: Weight = 1.4
     """Hue sets the direction of lines, and no other pattern repeats."""
 
 
@@ -35,7 +35,7 @@ class Recipe(Section):
     """The recipe format's version."""
     encoder: Literal["ladder", "paper"] = "ladder"
     """Ours, or the paper's."""
-    channels: int = Field(48, ge=16, le=1024)
+    channels: int = Field(48, ge=24, le=1024)
     """The width of the pre-encoder."""
     ladder: bool = True
     """Whether each exit reads the rung above it."""
@@ -47,7 +47,7 @@ class Recipe(Section):
     """The width of the decoder."""
     decoder_blocks: int = Field(4, ge=1, le=32)
     """The residual blocks of our decoder."""
-    steps: int = Field(32000, ge=1)
+    steps: int = Field(28000, ge=1)
     """Steps for the encoder and decoder together."""
     hatch_steps: int = Field(600, ge=1)
     """Steps for the cutter exit, afterwards."""

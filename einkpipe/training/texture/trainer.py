@@ -154,7 +154,7 @@ class Trainer:
 
 
 def _optimisers(network: nn.Module) -> list[torch.optim.Optimizer]:
-    """Muon for the decoder's inner layers, where it learns faster; Adam for the rest."""
+    """Muon for the hidden layers, where it learns faster; Adam for the rest."""
     named = list(network.named_parameters())
     matrices = [parameter for name, parameter in named if name.endswith(".matrix")]
     others = [parameter for name, parameter in named if not name.endswith(".matrix")]
