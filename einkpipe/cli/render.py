@@ -1,8 +1,6 @@
 """`einkpipe render` and `einkpipe compare`."""
 
-import io
 import sys
-import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,7 +8,7 @@ import click
 
 from einkpipe.cli.options import display_options, profile_option
 from einkpipe.errors import InputError
-from einkpipe.files import check_output, write_atomic
+from einkpipe.files import check_png_output, write_png
 
 if TYPE_CHECKING:
     from einkpipe.pipeline.batch import Batch
@@ -52,29 +50,26 @@ def render(
     is_folder = Path(output).is_dir() or output.endswith(("/", "\\"))
     if is_many and not is_folder and (output == "-" or Path(output).suffix[1:].lower() in FORMATS):
         raise InputError(f"With several pictures the output is a folder, and {output} is not one.")
-    with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: click.echo(f"Note: {message}", err=True)
-        warnings.filterwarnings("ignore", module=r"PIL\.")
-        if output == "-":
-            display = load_display(profile, overrides=overrides)
-            data = render_bytes(pictures[0], display, format or "png", preview=preview)
-            click.echo(data, nl=False)
-        elif is_many or is_folder:
-            batch = Batch(
-                pictures,
-                output,
-                profile,
-                overrides=overrides,
-                format=format or "png",
-                preview=preview,
-                jobs=jobs,
-            )
-            _run(batch)
-        else:
-            render_file(
-                pictures[0], output, profile, overrides=overrides, format=format, preview=preview
-            )
-            click.echo(click.format_filename(output))
+    if output == "-":
+        display = load_display(profile, overrides=overrides)
+        data = render_bytes(pictures[0], display, format or "png", preview=preview)
+        click.echo(data, nl=False)
+    elif is_many or is_folder:
+        batch = Batch(
+            pictures,
+            output,
+            profile,
+            overrides=overrides,
+            format=format or "png",
+            preview=preview,
+            jobs=jobs,
+        )
+        _run(batch)
+    else:
+        render_file(
+            pictures[0], output, profile, overrides=overrides, format=format, preview=preview
+        )
+        click.echo(click.format_filename(output))
 
 
 def _run(batch: "Batch") -> None:
@@ -101,13 +96,9 @@ def compare(
     picture: str, profile: str, output: str, overrides: dict[str, object], preview: bool
 ) -> None:
     """Make one contact sheet of PICTURE by every method."""
-    from einkpipe.framefile import check_format
     from einkpipe.pipeline.compare import compare as make_sheet
     from einkpipe.profiles.loading import profile_files
 
-    check_format(Path(output).suffix[1:].lower(), ["png"])
-    check_output(output, [picture, overrides.get("model"), *profile_files(profile)])
-    file = io.BytesIO()
-    make_sheet(picture, profile, overrides=overrides, preview=preview).save(file, "png")
-    write_atomic(output, file.getvalue())
+    check_png_output(output, [picture, overrides.get("model"), *profile_files(profile)])
+    write_png(output, make_sheet(picture, profile, overrides=overrides, preview=preview))
     click.echo(click.format_filename(output))

@@ -1,6 +1,5 @@
 """Rendering to files, one or many."""
 
-import io
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from einkpipe.errors import InputError
-from einkpipe.files import StrPath, check_output, write_atomic
+from einkpipe.files import StrPath, check_output, png_of, write_atomic
 from einkpipe.framefile import FORMATS, check_format, encode_frame
 from einkpipe.picture.folders import find_pictures
 from einkpipe.picture.loading import PictureSource, is_picture
@@ -46,11 +45,7 @@ def render_bytes(
         fitted = place(load_for(picture, display), display).whole(display.paper)
         return text_document(fitted, display, f".{format}")
     frame = render(picture, display)
-    if not preview:
-        return encode_frame(frame, format, name=name)
-    file = io.BytesIO()
-    as_seen(frame).save(file, "png")
-    return file.getvalue()
+    return png_of(as_seen(frame)) if preview else encode_frame(frame, format, name=name)
 
 
 def render_file(

@@ -83,7 +83,7 @@ def read_chain(path: Path) -> list[Document]:
 def kind_of(chain: list[Document]) -> str:
     kinds = [document.fields["kind"] for document in chain if "kind" in document.fields]
     is_material = any("min_web" in document.fields for document in chain)
-    return str(kinds[-1]) if kinds else "cutter" if is_material else "display"
+    return str(kinds[-1]).lower() if kinds else "cutter" if is_material else "display"
 
 
 def is_built_in(path: Path) -> bool:
@@ -93,7 +93,7 @@ def is_built_in(path: Path) -> bool:
 def _read(path: Path) -> Document:
     document = _read_built_in(path) if is_built_in(path) else read_document(path)
     version = document.fields.get("version", FORMAT_VERSION)
-    if version != FORMAT_VERSION:
+    if version not in (FORMAT_VERSION, str(FORMAT_VERSION)):
         raise ProfileError(
             f"{document.place('version')}: The format version is {version!r}, and this einkpipe "
             f"reads version {FORMAT_VERSION}. Correct it, or upgrade einkpipe."

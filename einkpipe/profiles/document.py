@@ -53,7 +53,8 @@ def _text(path: Path) -> str:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise ProfileError(f"{path} is over {MAX_BYTES // 1024} kB, so it is not a profile.")
-        return re.sub(r"\r\n?", "\n", data.decode(json.detect_encoding(data)))
+        text = re.sub(r"\r\n?", "\n", data.decode(json.detect_encoding(data)))
+        return text.replace("\N{NO-BREAK SPACE}", " ")  # as copied from a web page
     except OSError as error:
         raise ProfileError(f"Cannot read the profile {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
@@ -82,6 +83,8 @@ class _Reader:
         )
         if "\t" in self.rows[line]:
             cause = "There is a tab here, and YAML allows only spaces."
+        if self.rows[line].startswith("```"):
+            cause = "Remove this Markdown fence, which is not part of the profile."
         for earlier, row in enumerate(self.rows[: line + 1]):
             if re.match(r"\s*[\w-]+(:[^\s:]|\s*=)", row):
                 line, cause = earlier, "Expected 'key: value', with a space after the colon."

@@ -1,9 +1,16 @@
 """The types that profile sections are made of."""
 
-from typing import Annotated
+from typing import Annotated, Literal, get_args, get_origin
 
 from PIL import ImageColor
-from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer, WithJsonSchema
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainSerializer,
+    WithJsonSchema,
+    model_validator,
+)
 
 from einkpipe.units import LENGTH_PATTERN, millimetres
 
@@ -50,3 +57,15 @@ class Section(BaseModel):
         use_attribute_docstrings=True,
         defer_build=True,
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _choices_in_any_case(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            return given
+        fields = dict(given)
+        for name, field in cls.model_fields.items():
+            if get_origin(field.annotation) is Literal and isinstance(fields.get(name), str):
+                choices = {str(choice).lower(): choice for choice in get_args(field.annotation)}
+                fields[name] = choices.get(fields[name].strip().lower(), fields[name])
+        return fields

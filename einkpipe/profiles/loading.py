@@ -20,10 +20,12 @@ from einkpipe.profiles.catalogue import (
 from einkpipe.profiles.cutter import CutterProfile, MachineProfile
 from einkpipe.profiles.display import DisplayProfile
 from einkpipe.profiles.document import Document
+from einkpipe.profiles.fields import Section
 from einkpipe.profiles.messages import explain
 
 ProfileSource = StrPath | Profile
 Kind = TypeVar("Kind", bound=Profile)
+Model = TypeVar("Model", bound=Section)
 KINDS: dict[str, type[Profile]] = {
     "display": DisplayProfile,
     "cutter": CutterProfile,
@@ -88,6 +90,15 @@ def load_as(
     return profile
 
 
+def validate_document(
+    model: type[Model], document: Document, overrides: Mapping[str, object]
+) -> Model:
+    """Validate other YAML settings, such as a training recipe, with a profile's messages."""
+    changes = {key: value for key, value in overrides.items() if value is not None}
+    fields = _merge(document.fields, _nested(changes))
+    return _checked(model, fields, document.path.stem, [document], changes)
+
+
 def profile_files(source: ProfileSource) -> list[Path]:
     """The files that a profile is read from, which no output may replace."""
     if isinstance(source, Profile):
@@ -142,16 +153,26 @@ def _validate(
         if isinstance(inks := layer.get("inks"), dict) and {"black", "white"} <= inks.keys():
             fields.pop("inks", None)  # a whole set of inks, and not a correction to one
         fields = _merge(fields, layer)
-        method = str(fields.get("method", method))
+        method = str(fields.get("method", method)).strip().lower()
         if "model" in layer:
             models[method] = fields.pop("model")
     if method in models:
         fields["model"] = models[method]
+    return _checked(kind, fields, name, chain, changes)
+
+
+def _checked(
+    model: type[Model],
+    fields: dict[str, Any],
+    name: str,
+    chain: Sequence[Document],
+    changes: Mapping[str, object],
+) -> Model:
     try:
-        return kind.model_validate(fields)
+        return model.model_validate(fields)
     except ValidationError as error:
         overridden = [tuple(key.split(".")) for key in changes]
-        raise ProfileError(explain(error, kind, name, chain, overridden)) from error
+        raise ProfileError(explain(error, model, name, chain, overridden)) from error
 
 
 def _nested(changes: Mapping[str, object]) -> dict[str, Any]:

@@ -53,6 +53,8 @@ def test_profiles_offer_every_method():
         CARD.replace("0.2mm", "0.2 mm").encode(),
         CARD.replace("0.2mm", '".2 MM"  # measured').encode(),
         CARD.replace("laser-card", "Laser_Card").encode(),
+        CARD.replace(" ", "\N{NO-BREAK SPACE}").encode(),
+        f"{CARD}version: '1'\nkind: Cutter\n".encode(),
         f"---\n{CARD}".rstrip().encode(),
     ],
 )
