@@ -5,11 +5,13 @@ from functools import partial
 
 import numpy as np
 
+from einkpipe.errors import InputError
 from einkpipe.methods.style.model import Style, Texture, TextureFacts
 from einkpipe.methods.style.network import apply_network
 from einkpipe.methods.style.planes import Plane, local_mean, resized
 from einkpipe.profiles.style import StyleOptions
 
+MOST_PIXELS = 64_000_000
 _TONE_PASSES = 2
 _TONE_STEP = 0.8
 
@@ -30,6 +32,11 @@ def imitate(
     height, width = grey.shape
     size = size or (width, height)
     working = max(1, round(size[0] / options.scale)), max(1, round(size[1] / options.scale))
+    if working[0] * working[1] > MOST_PIXELS:
+        raise InputError(
+            f"A style would have to draw {working[0]}x{working[1]} pixels, over its limit of "
+            f"{MOST_PIXELS // 10**6} megapixels. Use a smaller picture, or raise style.scale."
+        )
     styled = resized(grey, working).clip(0, 1)
     if style.weights is not None:
         styled = apply_network(style.weights, styled)
@@ -65,7 +72,7 @@ def textured(texture: Texture, base: Plane, seed: int, continuity: float = 1) ->
     # Blending thins small marks, so hold the tone to that of the patches that were copied.
     marks = shown(facts, texture.after) - texture.base
     tone = (base + assemble(marks, places, base.shape, blend=True)).clip(0, 1)
-    relief = hold_tone(base + grown, tone, partial(shown, facts), round(facts.marks.pitch / 2))
+    relief = _hold_tone(base + grown, tone, partial(shown, facts), round(facts.marks.pitch / 2))
     return facts.limited(relief, base)
 
 
@@ -76,12 +83,37 @@ def shown(facts: TextureFacts, styled: Plane, scale: float = 1) -> Plane:
     return (0.5 + (styled - 0.5) * (facts.marks.pitch * scale / 2)).clip(0, 1)
 
 
+def two_tone(facts: TextureFacts, relief: Plane, scale: float) -> Plane:
+    """A relief in black and white. Marks too thin for a pixel swell, so that no tone is lost."""
+
+    def paper(field: Plane) -> Plane:
+        return (field > 0.5).astype(np.float32)
+
+    cell = round(facts.marks.pitch * scale / 2)
+    return paper(_hold_tone(relief, shown(facts, relief, scale), paper, cell))
+
+
+def screened(styled: Plane, top: int, pitch: float) -> Plane:
+    """Strengthen a grey texture until it spans one step between levels, and so carries the tone."""
+    cell = max(2, round(pitch / 2))
+    detail = styled - local_mean(styled, cell)
+    spread = np.sqrt(local_mean(detail**2, 2 * cell)) + 1e-3
+    evenly_spread = np.tanh(0.85 * detail / spread) / 2  # near the normal distribution's integral
+    lacking = (1 / top - spread * 12**0.5).clip(0)
+    return _hold_tone(
+        styled + lacking * evenly_spread,
+        styled,
+        lambda field: np.rint(field.clip(0, 1) * top) / top,
+        cell,
+    )
+
+
 def stretch(plane: Plane, levels: tuple[float, float]) -> Plane:
     ink, paper = levels
     return ((plane - ink) / (paper - ink)).clip(0, 1)
 
 
-def hold_tone(field: Plane, tone: Plane, show: Callable[[Plane], Plane], cell: int) -> Plane:
+def _hold_tone(field: Plane, tone: Plane, show: Callable[[Plane], Plane], cell: int) -> Plane:
     """Raise and lower `field` smoothly until what is shown of it has this tone.
 
     Marks swell or shrink where they are. No error is passed from pixel to pixel.

@@ -197,7 +197,7 @@ def _distance(
 ) -> float:
     """The weighted squared difference, given up once it passes `enough`."""
     total = np.float32(0)
-    for row in range(len(weights)):
+    for row in range(0, len(weights), _row_step(weights)):
         for column in range(weights.shape[1]):
             gap = example[np.uint64(y + row), np.uint64(2 * x + column)] - wanted[row, column]
             total += weights[row, column] * gap * gap
@@ -209,11 +209,17 @@ def _distance(
 @njit(inline="always")
 def _texture_energy(source: Plane, y: int, x: int, weights: Plane) -> float:
     total = np.float32(0)
-    for row in range(len(weights)):
+    for row in range(0, len(weights), _row_step(weights)):
         for column in range(weights.shape[1]):
             value = source[np.uint64(y + row), np.uint64(2 * x + column)]
             total += weights[row, column] * value * value * np.float32(column & 1)
     return float(total)
+
+
+@njit(inline="always")
+def _row_step(weights: Plane) -> int:
+    """A sample of a large patch's rows tells as much as all. Odd steps do not beat with a grid."""
+    return len(weights) // 16 | 1
 
 
 @njit(inline="always")

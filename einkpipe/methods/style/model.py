@@ -23,6 +23,7 @@ RELIEF_LIMIT = 0.625  # how far the relief goes either side of one half
 Look = Literal["ink", "grain", "sparse"]
 _Grey = Annotated[float, Field(ge=0, le=1)]
 _Relief = Annotated[float, Field(ge=-1, le=2)]
+_Angle = Annotated[float, Field(ge=-7, le=7)]
 _Unit = Annotated[float, Field(ge=-1, le=1)]
 
 
@@ -55,7 +56,7 @@ class TextureFacts(_Stored):
     smoothing: int = Field(ge=0, le=16)  # how far the style blurs the picture, in pixels
     gains: tuple[Annotated[float, Field(ge=0.01, le=1)], ...] = Field(min_length=2)  # by tone
     limits: tuple[tuple[_Relief, _Relief], ...] = Field(min_length=2)  # by tone
-    waves: tuple[tuple[_Unit, _Unit, _Unit, float], ...] = Field(max_length=64)
+    waves: tuple[tuple[_Unit, _Unit, _Unit, _Angle], ...] = Field(max_length=64)
     marks: Marks
     search: Search
 
@@ -123,7 +124,7 @@ class Style:
             members["network.f32"] = self.weights.astype("<f4").tobytes()
         if texture := self.texture:
             members["base.png"] = _png(texture.base)
-            members["after.png"] = _png(0.5 + (texture.after - 0.5) / _spread(texture.facts))
+            members["after.png"] = _png(_about_grey(texture.after, 1 / _spread(texture.facts)))
         facts = {
             "network": self.weights is not None,
             "texture": texture and texture.facts.model_dump(),
@@ -170,11 +171,15 @@ def _read_texture(model: ModelFile) -> Texture:
     sides_fit = min(base.size) >= facts.search.largest and max(base.size) <= LARGEST_EXAMPLE
     if base.size != after.size or not sides_fit:
         raise model.damaged("its example pictures have the wrong size.")
-    return Texture(facts, luminance(base), 0.5 + (luminance(after) - 0.5) * _spread(facts))
+    return Texture(facts, luminance(base), _about_grey(luminance(after), _spread(facts)))
 
 
 def _spread(facts: TextureFacts) -> float:
     return 2 * RELIEF_LIMIT if facts.look == "ink" else 1.0
+
+
+def _about_grey(plane: Plane, factor: float) -> Plane:
+    return np.asarray(0.5 + (plane - 0.5) * factor, np.float32)
 
 
 def _png(plane: Plane) -> bytes:

@@ -40,7 +40,7 @@ def synthesise(example: Example, search: Search, base: Plane, seed: int) -> Plac
     canvas = _interleave(guide, np.zeros_like(guide))
     random = np.random.default_rng(seed)
     places = np.zeros((0, 0, 2), np.int32)
-    size = search.largest
+    size: int = search.largest
     while size >= FINEST:
         coarsest = size == search.largest
         # Coarse levels cannot follow the picture's detail anyway, so continuity counts for more.
@@ -77,7 +77,8 @@ def _guide(base: Plane, waves: Plane) -> Plane:
     down, across, amplitude, phase = waves.T.astype(np.float64)
     rows = amplitude * np.exp(1j * (2 * np.pi * np.outer(np.arange(len(base)), down) + phase))
     columns = np.exp(2j * np.pi * np.outer(across, np.arange(base.shape[1])))
-    return base + (rows.astype(np.complex64) @ columns.astype(np.complex64)).real
+    grid: Plane = (rows.astype(np.complex64) @ columns.astype(np.complex64)).real
+    return base + grid
 
 
 @lru_cache(maxsize=8)

@@ -16,6 +16,7 @@ from einkpipe.training.style.pair import check_related, registered, richest_wind
 
 _NO_TEXTURE = 0.016  # the RMS error below which the network is enough; JPEG noise stays under it
 _SMOOTHINGS = (2, 3, 5)
+_CONTINUITY_CREDIT = 0.14
 _BALANCES = (0.03, 0.1, 0.3, 1.0, 3.0)
 
 
@@ -33,7 +34,7 @@ def learn_style(
     imitation = apply_network(weights, source)
     if _rms(target - imitation) < _NO_TEXTURE:
         return Style(weights, None)
-    check_related(imitation, target)
+    check_related(source, target)
 
     report("Studying the texture.")
     # The sum of magnitudes measures sparsity with no threshold for "nearly zero".
@@ -49,8 +50,8 @@ def describe_texture(base: Plane, after: Plane) -> Texture:
         base = local_mean(base, smoothing)
     else:
         smoothing = 0
-    look: Look = "grain" if measures.is_dense(after, after - base) else "sparse"
     marks, levels = measures.marks_of(after), measures.ink_and_paper(after)
+    look: Look = "grain" if measures.carries_tone(after, marks.pitch) else "sparse"
     if levels:
         look, base = "ink", stretch(base, levels)
         after = measures.relief_of(stretch(after, levels), marks.pitch)
@@ -68,7 +69,7 @@ def describe_texture(base: Plane, after: Plane) -> Texture:
 
 
 def tuned(texture: Texture, seed: int) -> Texture:
-    """Settle the search, one choice at a time, by imitating each half of the pair from the other."""
+    """Settle each choice of the search in turn, by imitating each half from the other."""
     truth = shown(texture.facts, texture.after)
     height, width = truth.shape
     halves = (
@@ -85,7 +86,9 @@ def tuned(texture: Texture, seed: int) -> Texture:
                 half = Texture(_moved(facts, seen), texture.base[seen], texture.after[seen])
                 made = textured(half, texture.base[unseen], seed)
                 scores[facts] += measures.mismatch(shown(facts, made), truth[unseen])
-        return scores[facts]
+        # A spectrum hardly shows a broken stroke. Ink is blended across the break; greys are not.
+        credit = 0 if facts.look == "ink" else _CONTINUITY_CREDIT
+        return float(scores[facts] / (facts.search.balance * facts.search.largest**0.5) ** credit)
 
     def best(facts: TextureFacts, field: str, values: Iterable[object]) -> TextureFacts:
         searches = (facts.search.model_copy(update={field: value}) for value in values)

@@ -5,16 +5,16 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import fft, ndimage
 
+from einkpipe.methods.style.imitate import screened
 from einkpipe.methods.style.model import LARGEST_EXAMPLE, RELIEF_LIMIT, Marks
 from einkpipe.methods.style.planes import Plane, local_mean
 
 Wave = tuple[float, float, float, float]
 
-_VISIBLE = 4 / 255
 _NEARLY_PURE = 0.06
 _LEAST_CONTRAST = 0.4
 _TWO_TONE = 0.42  # of the variance that pure black and white would have
-_DENSE = 0.5  # of the pixels
+_TONE_ERROR = 0.05
 _GAIN_TONES = 17
 _LEAST_GAIN = 0.3
 _LIMIT_TONES = 52
@@ -36,11 +36,10 @@ def ink_and_paper(after: Plane) -> tuple[float, float] | None:
     return (ink, paper) if variance > _TWO_TONE * most else None
 
 
-def is_dense(after: Plane, difference: Plane) -> bool:
-    """Whether the texture varies all over the mid-tones, or leaves flat areas."""
-    middle = _mid_tones(local_mean(after, 6))
-    varied = abs(difference - ndimage.median_filter(difference, 5)) > _VISIBLE
-    return bool(varied[middle].mean() > _DENSE)
+def carries_tone(after: Plane, pitch: float) -> bool:
+    """Whether the texture alone, cut to black and white, keeps the example's mid-tones."""
+    error = local_mean(np.rint(screened(after, 1, pitch).clip(0, 1)) - after, max(4, round(pitch)))
+    return bool(np.mean(error[_mid_tones(local_mean(after, 6))] ** 2) < _TONE_ERROR**2)
 
 
 def marks_of(after: Plane) -> Marks:
@@ -84,9 +83,13 @@ def gains_of(base: Plane, difference: Plane) -> tuple[float, ...]:
 def limits_of(base: Plane, after: Plane) -> tuple[tuple[float, float], ...]:
     """The darkest and the lightest that the style makes each tone of the base."""
     tones = np.rint(base * (_LIMIT_TONES - 1))
-    seen = (after[tones == tone] for tone in range(_LIMIT_TONES))
-    limits = [np.quantile(made, (0.005, 0.995)) if made.size > 200 else (-1, 2) for made in seen]
-    return tuple((round(float(low), 3), round(float(high), 3)) for low, high in limits)
+    limits = []
+    for tone in range(_LIMIT_TONES):
+        made = after[tones == tone]
+        rare = 0.1 if tone in (0, _LIMIT_TONES - 1) else 0.005  # black and white stay pure
+        low, high = np.quantile(made, (rare, 1 - rare)) if made.size > 200 else (-1, 2)
+        limits.append((round(float(low), 3), round(float(high), 3)))
+    return tuple(limits)
 
 
 def waves_of(texture: Plane) -> tuple[Wave, ...]:
@@ -123,7 +126,7 @@ def mismatch(made: Plane, truth: Plane) -> float:
         tiles = sliding_window_view(plane, window.shape)[:: side // 2, :: side // 2]
         amplitudes: Plane = abs(fft.rfft2(tiles * window))
         # One tile's spectrum is noisy, and a texture that is too faint would be nearer to it.
-        return np.sqrt(ndimage.uniform_filter(amplitudes**2, (3, 3, 1, 1)).clip(0))
+        return np.asarray(np.sqrt(ndimage.uniform_filter(amplitudes**2, (3, 3, 1, 1)).clip(0)))
 
     return float(np.mean((spectra(made) - spectra(truth)) ** 2))
 
@@ -131,7 +134,7 @@ def mismatch(made: Plane, truth: Plane) -> float:
 def _mid_tones(mean: Plane) -> NDArray[np.bool_]:
     """Where the tone is near one half, or failing that, as near as this example comes."""
     away = abs(mean - 0.5)
-    return away <= max(0.25, np.quantile(away, 0.05))
+    return away <= max(0.25, float(np.quantile(away, 0.05)))
 
 
 def _summit(line: NDArray[np.float64], at: int) -> float:

@@ -8,10 +8,13 @@ from scipy.ndimage import gaussian_filter
 
 from einkpipe.errors import InputError
 from einkpipe.methods.style.model import LARGEST_EXAMPLE
+from einkpipe.methods.style.network import apply_network
 from einkpipe.methods.style.planes import Plane, luminance
+from einkpipe.training.style.network import fit_network
 
 SMALLEST = 64  # pixels along a side
 _SHAPE_TOLERANCE = 0.02
+_QUICK_STEPS = 2000
 _FLAT = 2 / 255
 _RELATED = 0.3  # the least correlation, in some band of detail, between a true pair
 
@@ -47,16 +50,23 @@ def richest_window(before: Plane) -> tuple[slice, slice]:
     return max(((down, across) for down in spans(height) for across in spans(width)), key=evenness)
 
 
-def check_related(imitation: Plane, after: Plane) -> None:
-    """Refuse a pair in which the network found nothing of one picture in the other."""
-    if relatedness(imitation, after) < _RELATED:
+def check_related(before: Plane, after: Plane) -> None:
+    """Refuse a pair in which nothing of one picture can be found in the other."""
+    if _relatedness(before, after) >= _RELATED:
+        return
+    # A network can memorise a small pair, so each half is predicted by one that never saw it.
+    halves = zip(np.array_split(before, 2), np.array_split(after, 2), strict=True)
+    upper, lower = (fit_network(*half, seed=0, steps=_QUICK_STEPS) for half in halves)
+    top, bottom = np.array_split(before, 2)
+    predicted = np.vstack([apply_network(lower, top), apply_network(upper, bottom)])
+    if _relatedness(predicted, after) < _RELATED:
         raise InputError(
             "AFTER does not look like a styled copy of BEFORE: their shapes do not line up. "
             "Give the same picture twice, without and with the style, neither moved nor turned."
         )
 
 
-def relatedness(imitation: Plane, after: Plane) -> float:
+def _relatedness(imitation: Plane, after: Plane) -> float:
     """The best correlation over bands of detail. Any two pictures may share a bright top."""
 
     def bands(plane: Plane) -> list[Plane]:

@@ -4,6 +4,7 @@ python -m einkpipe.training.style.shipped einkpipe/models/style
 """
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 import click
@@ -24,8 +25,10 @@ SIDE = 512
 _Y, _X = np.indices((SIDE, SIDE), np.float64)
 
 
-def scene(random: Random) -> Grey:
+@cache
+def scene() -> Grey:
     """Wide areas of every tone, then overlapping shaded shapes for edges of every kind."""
+    random = np.random.default_rng(1)
     grey = (_Y / SIDE * 1.2 - 0.1 + 0.03 * _noise(40, random)).clip(0, 1)
     for radius in np.geomspace(80, 3, 420):
         along, across = _turned(random.uniform(0, 180))
@@ -102,7 +105,7 @@ def newsprint(grey: Grey, random: Random) -> Grey:
     along, across = _turned(45)
     pitch = 4 * np.sqrt(2)
     screen = np.cos(along * (2 * np.pi / pitch)) + np.cos(across * (2 * np.pi / pitch) + 0.4)
-    return (0.5 + 3.5 * (_crisp(grey, 0.8) * 1.26 - 0.13 - (0.5 + screen / 4))).clip(0, 1)
+    return np.asarray(0.5 + 3.5 * (_crisp(grey, 0.8) * 1.26 - 0.13 - (0.5 + screen / 4))).clip(0, 1)
 
 
 STYLES: dict[str, Callable[[Grey, Random], Grey]] = {
@@ -115,7 +118,7 @@ STYLES: dict[str, Callable[[Grey, Random], Grey]] = {
 
 
 def draw_pair(name: str) -> tuple[Image.Image, Image.Image]:
-    before = scene(np.random.default_rng(1))
+    before = scene()
     after = STYLES[name](before, np.random.default_rng(2))
     return to_image(before.astype(np.float32)), to_image(after.astype(np.float32))
 
@@ -142,9 +145,9 @@ def _stripes(position: Grey, pitch: float, share: Grey) -> Grey:
     half = share.clip(0, 1) * pitch / 2
 
     def overlap(gap: Grey) -> Grey:
-        return (np.minimum(gap + 0.5, half) - np.maximum(gap - 0.5, -half)).clip(0, 1)
+        return np.asarray(np.minimum(gap + 0.5, half) - np.maximum(gap - 0.5, -half)).clip(0, 1)
 
-    return 1 - overlap(away) - overlap(pitch - away)
+    return np.asarray(1 - overlap(away) - overlap(pitch - away))
 
 
 def _outlines(grey: Grey, threshold: float) -> Grey:
