@@ -1,5 +1,6 @@
 """The real board: pins, SPI, flash and the REPL's serial port."""
 
+import gc
 import io
 import select
 import sys
@@ -10,7 +11,7 @@ import machine
 import micropython
 from machine import SPI, Pin
 
-from . import wire
+from . import reserved, wire
 from .bridge import Bridge
 
 TYPE_CHECKING = False
@@ -19,20 +20,24 @@ if TYPE_CHECKING:
 
 MARK_FILE = "einkpipe.mark"
 IDLE_POLL_MS = 100
+COLLECT_EVERY = 8192  # bytes
 
 
 class Board:
     def __init__(self, wiring: "dict[str, Any]") -> None:
         for number in wiring.get("high", ()):
             Pin(number, Pin.OUT, value=1)
-        bus = {name: Pin(wiring[name]) for name in ("sck", "mosi", "miso") if name in wiring}
+        bus: "dict[str, Any]" = {}
+        for name in ("sck", "mosi", "miso"):
+            if name in wiring:
+                bus[name] = Pin(wiring[name])
         self.spi = SPI(wiring["spi"], baudrate=wiring["spi_hz"], polarity=0, phase=0, **bus)
         # After the bus, which claims a default receive pin that may be one of these.
         self.selects = [Pin(wiring[cs], Pin.OUT, value=1) for cs in ("cs", "cs2") if cs in wiring]
         self.dc = Pin(wiring["dc"], Pin.OUT, value=1) if "dc" in wiring else None
         self.reset = Pin(wiring["reset"], Pin.OUT, value=0)
         self.busy = Pin(wiring["busy"], Pin.IN)
-        self.uart = wiring.get("uart")
+        self.uart = wiring.get("uart", 0)
         self.identity = machine.unique_id()
         self.window = wiring["window"]
         self.flags = 0
@@ -45,7 +50,7 @@ class Board:
             if name in wiring:
                 self.flags |= flag
 
-    def ticks(self) -> int:
+    def ticks(self) -> "Any":
         return time.ticks_ms()
 
     def since(self, ticks: int) -> int:
@@ -72,7 +77,8 @@ class Board:
         self.spi.write(data)
 
     def spi_read(self, count: int) -> bytes:
-        return self.spi.read(count)
+        data: bytes = self.spi.read(count)
+        return data
 
     def send(self, data: bytes) -> None:
         sys.stdout.buffer.write(data)
@@ -84,9 +90,9 @@ class Board:
             except (OSError, ValueError):  # some builds keep the REPL's UART to themselves
                 self.flags &= ~wire.SETS_BAUD
 
-    def inflate(self, data: memoryview) -> bytes:
-        stream = deflate.DeflateIO(io.BytesIO(data), deflate.RAW, wire.WINDOW_BITS)
-        return stream.read(wire.MAX_RECORD)
+    def inflate(self, source: io.BytesIO, target: memoryview) -> int:
+        count: int = deflate.DeflateIO(source, deflate.RAW, wire.WINDOW_BITS).readinto(target)
+        return count
 
     def load_mark(self) -> bytes:
         try:
@@ -103,7 +109,12 @@ class Board:
 
 def serve(wiring: "dict[str, Any]") -> None:
     """Run the bridge until someone asks for the REPL."""
-    bridge = Bridge(Board(wiring))
+    board = Board(wiring)
+    reserved.clear()
+    # Collecting early keeps small objects together, and so leaves a gap for deflate's window.
+    gc.collect()
+    gc.threshold(COLLECT_EVERY)
+    bridge = Bridge(board)
     poller = select.poll()
     poller.register(sys.stdin, select.POLLIN)
     poll, read_into = poller.ipoll, sys.stdin.buffer.readinto
@@ -124,4 +135,5 @@ def serve(wiring: "dict[str, Any]") -> None:
             bridge.watch()
     finally:
         micropython.kbd_intr(3)
+        gc.threshold(-1)
         bridge.close()

@@ -1,5 +1,6 @@
 """The board's end of the link: packets in, checked records out to the step runner."""
 
+import io
 import struct
 from binascii import crc32
 
@@ -18,15 +19,17 @@ class Bridge:
         self.board = board
         self.runner = Runner(board, self.heartbeat)
         self.splitter = wire.Splitter()
-        self.buffer = memoryview(bytearray(wire.RECORD_HEAD + wire.MAX_RECORD + wire.MAX_PACKET))
+        # Claimed once: a small heap soon has no gaps of this size left.
+        self.stored = io.BytesIO(bytearray(wire.MAX_RECORD))
+        self.steps = memoryview(bytearray(wire.MAX_RECORD))
         self.baud = wire.BASE_BAUD
         self.heard = self.spoke = board.ticks()
         self.start(0)
 
     def start(self, session: int) -> None:
         self.session = session  # 0 is none
-        self.expected = self.filled = self.crc = 0
-        self.failure = b""
+        self.expected = self.crc = 0
+        self.head = self.failure = b""
 
     def feed(self, data: bytes) -> None:
         for piece in self.splitter.feed(data):
@@ -79,10 +82,8 @@ class Bridge:
 
     def take(self, body: bytes) -> None:
         try:
-            self.buffer[self.filled : self.filled + len(body)] = body
-            self.filled += len(body)
-            while self.run_record():
-                pass
+            while body:
+                body = body[self.gather(body) :]
         except StepError as error:
             self.failure = bytes(error.args)
             if error.args[0] == wire.BUSY_STUCK:
@@ -92,27 +93,32 @@ class Bridge:
         if self.failure:
             self.make_safe()
 
-    def run_record(self) -> bool:
-        """Run the first record if all of it has come, and all before it was what the host sent."""
-        if self.filled < wire.RECORD_HEAD:
-            return False
-        size, crc = struct.unpack_from(wire.RECORD, self.buffer)
-        end = wire.RECORD_HEAD + (size & ~wire.DEFLATED)
-        if end > wire.RECORD_HEAD + wire.MAX_RECORD:
+    def gather(self, body: bytes) -> int:
+        """Add to the record on its way, and run it once it is whole. Returns the bytes used."""
+        if len(self.head) < wire.RECORD_HEAD:
+            used = wire.RECORD_HEAD - len(self.head)
+            self.head += body[:used]
+            self.stored.seek(0)
+            return used
+        size, crc = struct.unpack(wire.RECORD, self.head)
+        length = size & ~wire.DEFLATED
+        if length > wire.MAX_RECORD:
             raise StepError(wire.BAD_RECORD)
-        if self.filled < end:
-            return False
-        steps = self.buffer[wire.RECORD_HEAD : end]
-        if size & wire.DEFLATED:
-            steps = memoryview(self.board.inflate(steps))
-        self.crc = crc32(steps, self.crc)
-        if self.crc != crc:
-            raise StepError(wire.BAD_RECORD)
-        self.runner.run(steps)
-        rest = bytes(self.buffer[end : self.filled])
-        self.filled = len(rest)
-        self.buffer[: self.filled] = rest
-        return True
+        used = min(len(body), length - self.stored.tell())
+        self.stored.write(body[:used])
+        if self.stored.tell() == length:
+            self.head = b""
+            self.stored.seek(0)
+            if size & wire.DEFLATED:
+                length = self.board.inflate(self.stored, self.steps)
+            else:
+                self.stored.readinto(self.steps[:length])
+            # The CRC covers all records so far, so a refresh runs only after a perfect frame.
+            self.crc = crc32(self.steps[:length], self.crc)
+            if self.crc != crc:
+                raise StepError(wire.BAD_RECORD)
+            self.runner.run(self.steps[:length])
+        return used
 
     def make_safe(self) -> None:
         try:

@@ -8,7 +8,7 @@ BASE_BAUD = 115200
 QUIET_MS = 3000  # the board ends a session after this long without a sound packet
 HEARTBEAT_MS = 100
 MAX_PACKET = 256  # on the wire
-MAX_RECORD = 4096  # inflated
+MAX_RECORD = 8192  # inflated
 WINDOW_BITS = 12
 
 # Packets from the host.

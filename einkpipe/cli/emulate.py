@@ -15,7 +15,7 @@ from einkpipe.pipeline.emulate import emulate as serve
 @click.option(
     "--real-time",
     is_flag=True,
-    help="Refresh as slowly as glass does, and have unattended senders space their refreshes.",
+    help="Refresh as slowly as glass does, and pass for a real panel.",
 )
 @override_options()
 def emulate(profile: str, screen: str, real_time: bool, overrides: Mapping[str, object]) -> None:

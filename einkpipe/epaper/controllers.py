@@ -12,7 +12,7 @@ from einkpipe.profiles.panel import Panel, Plane
 
 SSD_NEW, SSD_OLD = 0x24, 0x26
 UC_NEW, UC_OLD = 0x13, 0x10
-STRIPE_BYTES = 4000  # leaves room in a record for the stripe's commands
+STRIPE_BYTES = wire.MAX_RECORD - 64  # leaves room in a record for the stripe's commands
 FORGET = step(wire.MARK, wire.NO_MARK)
 
 

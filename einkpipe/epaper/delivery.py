@@ -1,6 +1,7 @@
 """One frame to one device, over an open line: decide, send, start again if need be, remember."""
 
 import time
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from random import Random
@@ -72,6 +73,7 @@ class Delivery:
     baud: int | None = None
     memory_of: Callable[[bytes], Memory] = StoredMemory
     progress: Callable[[Progress], None] = lambda _: None
+    hurry_emulator: bool = False  # an emulator has no glass to spare
     seed: int | None = None  # for repeatable sessions
 
     def deliver(self, frame: Frame, line: Line) -> Sent:
@@ -147,8 +149,13 @@ class Delivery:
         if self.unattended:
             if may_keep and np.array_equal(shown.levels, levels):
                 return None
-            if age < panel.min_interval and not device.emulated:
-                raise TooSoonError(panel.min_interval - age, memory)
+            if (wait := panel.min_interval - age) > 0:
+                if not (self.hurry_emulator and device.emulated):
+                    raise TooSoonError(wait, memory)
+                warnings.warn(
+                    "A real panel would now get a rest. Add --unattended to give the emulator one.",
+                    stacklevel=2,
+                )
         may_be_partial = may_keep and device.mark and shown.partials + 1 < panel.full_refresh_every
         if may_be_partial and (region := changed_region(shown.levels, levels, panel)):
             return Update(levels, full.level_count, region, shown.levels, device.warm)

@@ -1,8 +1,8 @@
 """What each panel was last given, and when, kept between runs."""
 
 import io
-import logging
 import time
+import warnings
 import zipfile
 import zlib
 from dataclasses import dataclass, replace
@@ -75,7 +75,7 @@ class StoredMemory(Memory):
 
     def keep(self, shown: Shown) -> bool:
         data = io.BytesIO()
-        np.savez(
+        np.savez_compressed(
             data,
             version=VERSION,
             levels=shown.levels,
@@ -101,10 +101,10 @@ def _write(path: Path, data: bytes) -> bool:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # frames may be private
         write_atomic(path, data)
     except (OSError, InputError) as error:
-        logging.getLogger("einkpipe").warning(
-            "Cannot remember the panel, so refreshes will be full and will not be spaced out: %s "
-            "Set XDG_STATE_HOME to a folder that can be written.",
-            error,
+        warnings.warn(
+            "Cannot remember the panel, so refreshes will be full and will not be spaced out. "
+            f"Set XDG_STATE_HOME to a folder that can be written. ({error})",
+            stacklevel=2,
         )
         return False
     return True

@@ -59,7 +59,7 @@ def pack_plane(levels: Levels, plane: Plane) -> bytes:
         return np.packbits(codes).tobytes()
     packed = codes[:, ::per_byte]
     for place in range(1, per_byte):
-        packed = packed << plane.bits | codes[:, place::per_byte]
+        packed = packed << np.uint8(plane.bits) | codes[:, place::per_byte]
     return packed.tobytes()
 
 

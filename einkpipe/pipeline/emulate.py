@@ -26,7 +26,7 @@ def emulate(
     """Serve until `stop` is set. `on_port` gets the name of a port that pyserial opens.
 
     `screen` is rewritten at each refresh. With `real_time`, refreshes take as long as on glass,
-    and unattended senders keep to the panel's minimum interval.
+    and senders take it for a real panel.
     """
     display = load_display(profile, overrides=overrides)
     device = emulated_device(display, screen, profile_files(profile), wears=real_time)

@@ -126,9 +126,14 @@ class Target:
             self._open, memory_of = lambda: VirtualLine(device), lambda _: memory
         elif options.screen is not None:
             raise InputError("--screen goes with --port emulator: a real panel has its own.")
-        unattended = not _at_a_terminal() if options.unattended is None else options.unattended
         self._delivery = Delivery(
-            display, options.full or always_full, unattended, options.baud, memory_of, self.progress
+            display,
+            full=options.full or always_full,
+            unattended=not _at_a_terminal() if options.unattended is None else options.unattended,
+            baud=options.baud,
+            memory_of=memory_of,
+            progress=self.progress,
+            hurry_emulator=options.unattended is None,
         )
 
     def show_now(self, frame: Frame) -> Sent:

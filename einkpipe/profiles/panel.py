@@ -69,7 +69,7 @@ Steps = Annotated[str, BeforeValidator(_steps)]
 class Plane(Section):
     """One pass over the picture, into one of the controller's memories."""
 
-    command: int = Field(0, ge=0, le=255)
+    command: int = Field(default=0, ge=0, le=255)
     """The command that starts it, such as 0x24."""
     bits: Literal[1, 2, 4, 8] = 1
     """Bits for each pixel."""
@@ -135,6 +135,8 @@ class Panel(Section):
                     raise ValueError(f"A panel on the {self.controller} controller needs '{name}'.")
             has_window = self.controller.startswith(("ssd", "uc"))
             unused = ["vcom", "halves" if has_window else "partial"]
+        if self.controller != "inkplate" and "reset" not in parse_steps(self.init):
+            raise ValueError("'init' needs a reset step: nothing else wakes the controller.")
         for name in unused:
             if getattr(self, name):
                 raise ValueError(f"'{name}' does not apply to the {self.controller} controller.")

@@ -6,6 +6,7 @@ import subprocess
 import threading
 import time
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -30,12 +31,14 @@ class Bench:
         self.device = device_for(self.profile, wears=wears)
         self.glass = self.device.glass
         self.memory = Memory()
+        self.seeds = count(10_000)
 
     def noise(self, seed=0):
         shape = self.profile.size[::-1]
         return np.random.default_rng(seed).integers(0, len(self.palette), shape, np.uint8)
 
     def send(self, levels, line=None, profile=None, **options):
+        options.setdefault("seed", next(self.seeds))
         self.line = line or VirtualLine(self.device)
         delivery = Delivery(profile or self.profile, memory_of=lambda _: self.memory, **options)
         return delivery.deliver(Frame(levels, self.palette), self.line)

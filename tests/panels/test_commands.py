@@ -168,6 +168,7 @@ def test_wiring_that_cannot_work(board, pins, chip, message):
     ("name", "key", "value", "message"),
     [
         (SMALL, "init", "reset, 1G", "'1g' is not a step"),
+        (SMALL, "init", "12, wait", "needs a reset"),
         (SMALL, "sleep", 601, "in quotes"),
         (SMALL, "sleep", "", "needs 'sleep'"),
         (SMALL, "vcom", "-1.5V", "does not apply"),

@@ -227,7 +227,13 @@ def test_waits_for_a_refresh_that_a_dead_host_began(bench):
 def test_damage_that_gets_past_the_packet_check_is_not_shown(bench):
     panel = bench(SMALL)
     inflate = panel.device.inflate
-    panel.device.inflate = lambda data: inflate(data).replace(b"\xff\xff", b"\xff\xfe", 1)
+
+    def faulty(source, target):
+        count = inflate(source, target)
+        target[count // 2] ^= 1
+        return count
+
+    panel.device.inflate = faulty
     with pytest.raises(DeviceError, match="damaged, and was not shown"):
         panel.send(np.ones((250, 122), np.uint8))
     assert panel.glass.refreshes == []

@@ -53,6 +53,7 @@ def test_lower_depths(bench, name, depth):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs pseudo-terminals")
+@pytest.mark.filterwarnings("ignore:A real panel")
 def test_the_emulate_command_serves_the_send_command(run, samples, tmp_path):
     words = ["-p", "waveshare-2in13-v4"]
     command = [sys.executable, "-m", "einkpipe", "emulate", *words, "--screen", "screen.png"]

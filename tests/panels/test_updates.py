@@ -19,7 +19,7 @@ from einkpipe.pipeline.send import SendOptions, send
 
 SMALL, LARGE = "waveshare-2in13-v4", "waveshare-7in5-v2"
 WITH_PARTIAL = [SMALL, "waveshare-1in54-v2", "waveshare-4in2-v2", LARGE, "it8951-6in"]
-QUICK = {  # a panel that passes for real, without the seconds that real ones take
+QUICK = {
     "width": 64,
     "height": 32,
     "depth": 1,
@@ -90,7 +90,7 @@ def test_a_new_picture_or_the_full_option_refreshes_all(bench):
 
 
 def test_a_frame_from_another_computer_is_noticed(bench):
-    panel = bench(SMALL)
+    panel = bench(SMALL, {"panel.min_interval": "0s"})
     panel.send(levels := panel.noise(1))
     ours, panel.memory = panel.memory, Memory()
     panel.send(panel.noise(2))
@@ -136,13 +136,13 @@ def test_the_stored_record_survives_damage_and_a_clock_set_back():
 
 
 def test_a_state_folder_that_cannot_be_written_costs_only_a_warning(
-    emulator, monkeypatch, tmp_path, caplog
+    emulator, monkeypatch, tmp_path
 ):
     (tmp_path / "file").touch()
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "file"))
     port, _ = emulator(SMALL)
-    assert send(Image.new("L", (9, 9)), SMALL, port, method="threshold").refresh == "full"
-    assert "Cannot remember" in caplog.text
+    with pytest.warns(UserWarning, match="Cannot remember"):
+        assert send(Image.new("L", (9, 9)), SMALL, port, method="threshold").refresh == "full"
 
 
 def stripe(row):
@@ -152,7 +152,7 @@ def stripe(row):
 
 
 def test_a_waiting_run_gives_way_to_a_newer_one(emulator):
-    port, screen = emulator("it8951-6in", overrides=QUICK, real_time=True)
+    port, screen = emulator("it8951-6in", overrides=QUICK)
     waiting = Event()
 
     def run(row, interval):
@@ -175,7 +175,7 @@ def test_a_waiting_run_gives_way_to_a_newer_one(emulator):
 
 
 def test_watch_outlasts_a_bad_file_and_shows_the_newest_after_a_wait(emulator, tmp_path):
-    port, screen = emulator("it8951-6in", overrides=QUICK, real_time=True)
+    port, screen = emulator("it8951-6in", overrides=QUICK)
     path, waits = tmp_path / "live.png", []
 
     def overtake(news):
@@ -184,9 +184,11 @@ def test_watch_outlasts_a_bad_file_and_shows_the_newest_after_a_wait(emulator, t
             stripe(2).save(path)
 
     stripe(0).save(path)
-    settings = {**QUICK, "panel.min_interval": "4s"}
+    settings = {**QUICK, "panel.min_interval": "1s"}
     results = follow.watch(path, "it8951-6in", port, overrides=settings, progress=overtake)
     assert next(results).refresh == "full"
+    memory = StoredMemory(port.encode())
+    memory.keep(replace(memory.recall(), time=time.time() + 1e6))  # "just now", however slow we are
     stripe(1).save(path)
     assert next(results).refresh == "partial"
     assert waits
@@ -204,7 +206,9 @@ def test_a_slideshow_passes_over_a_bad_picture(run, tmp_path):
         Image.new("L", (122, 250), grey).save(folder / name)
     (folder / "3.png").write_text("not a picture")
     words = ["-p", SMALL, "--port", "emulator", "--screen", "s.png", "--method", "threshold"]
-    result = run("send", folder, *words, "--every", "0s", "--once")
+    result = run(
+        "send", folder, *words, "--every", "0s", "--once", "--set", "panel.min_interval=0s"
+    )
     assert [line.split()[1] for line in result.stdout.splitlines()] == [
         "full",
         "unchanged,",
@@ -215,12 +219,16 @@ def test_a_slideshow_passes_over_a_bad_picture(run, tmp_path):
     assert read_frame("s.png").levels.max() == 0
 
 
-def test_a_slideshow_keeps_to_the_minimum_interval_and_goes_round(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("every", "gap"), [(None, 180), (5, 180), (600, 600)])
+def test_a_slideshow_keeps_to_the_minimum_interval_and_goes_round(
+    tmp_path, monkeypatch, every, gap
+):
     for row in (0, 1):
         stripe(row).save(tmp_path / f"{row}.png")
     clock = [1000.0]
     monkeypatch.setattr(follow.time, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(follow.time, "time", lambda: clock[0])
     monkeypatch.setattr(follow.time, "sleep", lambda seconds: clock.insert(0, clock[0] + seconds))
-    slides = follow.slideshow(tmp_path, "it8951-6in", "emulator", overrides=QUICK)
+    slides = follow.slideshow(tmp_path, "it8951-6in", "emulator", every=every, overrides=QUICK)
     times = [(next(slides), clock[0])[1] for _ in range(4)]
-    assert np.diff(times).tolist() == [180] * 3
+    assert np.diff(times).tolist() == [gap] * 3

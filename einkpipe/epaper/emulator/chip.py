@@ -154,6 +154,8 @@ class CommandChip(Chip):
     def _finish(self) -> None:
         command, data = self.command, self.data
         self.command, self.data = None, bytearray()
+        if command is None:
+            return
         if command in self.banks:
             self.store(self.banks[command], data)
         elif command in self.LENGTHS and len(data) not in self.LENGTHS[command]:

@@ -3,6 +3,7 @@
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from io import BytesIO
 
 from einkpipe.epaper.emulator.glass import Glass
 from einkpipe.epaper.emulator.panel import PanelModel
@@ -109,8 +110,10 @@ class BridgeBoard(EmulatedDevice):
     def set_baud(self, rate: int) -> None:
         self.baud = rate
 
-    def inflate(self, data: memoryview) -> bytes:
-        return zlib.decompressobj(-wire.WINDOW_BITS).decompress(data, wire.MAX_RECORD)
+    def inflate(self, source: BytesIO, target: memoryview) -> int:
+        steps = zlib.decompressobj(-wire.WINDOW_BITS).decompress(source.read(), len(target))
+        target[: len(steps)] = steps
+        return len(steps)
 
     def load_mark(self) -> bytes:
         return self.flash

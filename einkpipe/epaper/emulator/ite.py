@@ -118,7 +118,7 @@ class It8951(Chip):
                 codes = self.ram.codes(self._window(left, top, width, height), 4)
                 if waveform not in (0, 2):
                     raise RejectedError(f"waveform {waveform} differs between firmwares")
-                levels = self.glass.greys(codes if waveform else codes | 15, 15)
+                levels = self.glass.greys(codes if waveform else np.full_like(codes, 15), 15)
                 self.pixels[top : top + height, left : left + width] = levels
                 self.drive("full" if levels.size == self.pixels.size else "partial", 0.85)
             case 0x39, [1, millivolts]:

@@ -30,7 +30,7 @@ class Ssd168x(CommandChip):
             **dict.fromkeys((0x01, 0x04), (3,)),
             **dict.fromkeys((0x0C, 0x45), (4,)),
             0x37: (10,),
-            0x32: (waveform,),
+            0x32: (waveform, waveform + 6),  # Waveshare's 1.54 inch driver adds the voltages
         }
         for bank in (NEW, OLD_OR_RED):
             self.banks[bank] = Ram(f"memory {bank:02X}", self.gates, self.row_bytes)

@@ -113,7 +113,7 @@ class Uc8179(UltraChip):
             np.copyto(pixels, self.glass.greys(new ^ to_white, 1), where=new != old)
             self.drive("partial", 0.4)
         elif forced == GREY_WAVEFORM:
-            pixels[:] = self.glass.greys((new ^ to_white) << 1 | old ^ to_white, 3)
+            pixels[:] = self.glass.greys((new ^ to_white) << np.uint8(1) | old ^ to_white, 3)
             self.drive("full", 3)
         else:
             pixels[:] = self.glass.greys(new ^ to_white, 1)
