@@ -9,6 +9,7 @@ from itertools import count
 
 from mpremote.transport import TransportError, TransportExecError
 from mpremote.transport_serial import SerialTransport
+from serial import SerialTimeoutException
 
 from einkpipe.epaper.boards import Board, Wiring, check_for_chip
 from einkpipe.epaper.firmware import FOLDER
@@ -142,7 +143,8 @@ def _repl(port: str, advice: str) -> Iterator[SerialTransport]:
 
 
 def _enter(repl: SerialTransport) -> bool:
-    with suppress(TransportError), redirect_stdout(io.StringIO()):  # mpremote prints what it got
+    quietly = redirect_stdout(io.StringIO())  # mpremote prints whatever it got instead
+    with suppress(TransportError, SerialTimeoutException), quietly:
         repl.enter_raw_repl(soft_reset=False, timeout_overall=TIMEOUT)
         return True
     return False
