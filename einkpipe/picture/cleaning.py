@@ -20,7 +20,7 @@ MARGIN = 16  # more than the windows reach, one after another
 BLACK = 28  # with greys to spare, only a stroke this dark is meant to be black
 FAINTEST = {"light": 14, "dark": 28}  # the least contrast of a mark, by its paper
 BAND_PIXELS = 4_000_000
-BAND_OVERLAP = 128  # more than any decision reaches
+BAND_OVERLAP = 192  # more than any decision reaches
 
 
 def clean_page(picture: Image.Image, palette: Palette) -> Image.Image:

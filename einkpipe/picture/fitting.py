@@ -54,7 +54,9 @@ class Fitting:
                 min(right / across, picture.width),
                 min(bottom / down, picture.height),
             )
-            picture = picture.resize(part, Image.Resampling.LANCZOS, box)
+            # Lanczos would ring round text, and the ringing would come out as dots.
+            kernel = Image.Resampling.HAMMING if max(across, down) < 1 else Image.Resampling.BICUBIC
+            picture = picture.resize(part, kernel, box)
         elif part != whole:
             picture = picture.crop((left, top, right, bottom))
         return picture.transpose(_CLOCKWISE[turn]) if turn else picture

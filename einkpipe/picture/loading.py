@@ -239,7 +239,7 @@ def _finish(
     picture = opaque_srgb(picture, info.get("icc_profile"), paper)
     kept = {key: value for key, value in info.items() if key == RECORD_KEY}
     if picture is image and (info != kept or type(image) is not Image.Image):
-        picture = picture._new(picture.im)  # shares the pixels, but not the file or its tags
+        picture = picture.copy()  # without the file or its tags
     if picture is not image:
         picture.info = kept
     return picture

@@ -20,6 +20,7 @@ STROKE = 3  # a mark is thin if paper lies within this many pixels on both sides
 TOLERANCE = 12  # how far JPEG and scaling move the level of paper
 SOLID = 56  # a stroke this dark counts as black
 BLURRED_PAPER = 150
+TINTED_PAPER = 216
 BOLD = 64  # the least contrast of a mark on paper of a middle tone
 LOUDEST_RINGING = 46  # at JPEG's usual qualities
 TEXT_PIXELS = 190  # more strokes than this in 5x5 cells are more than one line
@@ -52,6 +53,7 @@ def find_marks(lightness: Bytes, channels: list[Bytes], paper: Paper, faintest: 
     # Small, blurred letters have no true paper left inside them, but there is some all round.
     enclosed = lowest(highest(is_paper(lightness), 7), 7) & is_page
     thin = is_paper(ground) | (enclosed & (ground >= BLURRED_PAPER))
+    thin |= is_page & (ground >= TINTED_PAPER)  # a table's stripes are too narrow to be found
     depth = (ground - lightness) * thin
 
     # JPEG rings around strong marks, so on dirty paper a faint mark must be a straight rule.
@@ -71,8 +73,12 @@ def find_marks(lightness: Bytes, channels: list[Bytes], paper: Paper, faintest: 
     if solid.any():
         rim = thick & highest(solid, 1) & highest(lightness >= 232, 1)
         solid = (solid & enclosed) | (rim & (lightness < 128))
-    fills = highest(lowest(thick & ~is_dark, 1), STROKE)
-    blank = (thin & ~ink) | (rim & ~solid & ~fills)
+    # A long, wide, faint mark is a drop shadow or a bar, and a tone suits it better than black.
+    faint = (depth >= 6) & (half < BOLD // 2)
+    shade = highest(lowest(faint, 6, 1) | lowest(faint, 1, 6), 7)
+    shade &= highest(half, 2) < BOLD // 2
+    fills = highest(lowest(thick & ~is_dark, 1), STROKE) | shade
+    blank = (thin & ~ink & ~shade) | (rim & ~solid & ~fills)
     ink = (ink | solid) & ~fills
 
     # Under a colour fringe, each channel is dark somewhere close by. Under a colour, one is not.
@@ -84,7 +90,7 @@ def find_marks(lightness: Bytes, channels: list[Bytes], paper: Paper, faintest: 
     white = (ground >= CLEAN) | ((lighter >= WHITE - TOLERANCE) & (ground > DIRTY))
     white |= rim & (nearby >= CLEAN)
     white &= highest(deepest >= 232, STROKE)  # which pale yellow is not
-    blank &= palest - deepest < 160  # a yellow line is hardly darker than its paper
+    blank &= ~white | (palest - deepest < 160)  # a yellow line is hardly darker than its paper
     strokes = tinted & visible & (depth > half // 2) & ~fills
     hairline, lone = _stroke_kinds(strokes)
     line = strokes & lone & ~hairline & highest(ink, 1)

@@ -26,7 +26,9 @@ def step_chart(profile: ProfileSource) -> Frame:
     steps = np.linspace(0, 255, STEPS).round().astype(np.uint8).reshape(SIDE, SIDE)
     chart = Image.fromarray(steps).resize(display.size or (800, 480), Image.Resampling.NEAREST)
     plain = DisplayProfile(depth=display.depth, method="dither", clean=False)
-    return replace(render(chart, plain), profile=display)
+    frame = render(chart, plain)
+    # Recorded as already turned, so that `send` shows it as it is.
+    return replace(frame, made={**frame.made, "rotate": display.rotate}, profile=display)
 
 
 def calibrate(photograph: PictureSource) -> list[float]:

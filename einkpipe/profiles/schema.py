@@ -1,11 +1,16 @@
 """The profile format, described for editors and for people. Both come from the models."""
 
+import ast
+import inspect
 import json
 from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
+from einkpipe.profiles.fields import Section
 from einkpipe.profiles.loading import KINDS
 
 Schema = dict[str, Any]
@@ -21,6 +26,11 @@ _TYPES = {"string": "text", "boolean": "true or false", "color": "colour", "obje
 def json_schema() -> Schema:
     """For one file, in which any field may be left to the profile that it extends."""
     _, schema = models_json_schema([(kind, "validation") for kind in KINDS.values()])
+    for model in _descendants(Section):
+        for name, field in schema["$defs"].get(model.__name__, {}).get("properties", {}).items():
+            field["description"] = _docstrings(model).get(name, "")
+            if field.get("format") == "length" and "default" in field:
+                field["default"] = f"{field['default']:g}mm"
     for kind in KINDS.values():
         fields = schema["$defs"][kind.__name__]["properties"]
         schema["$defs"][kind.__name__]["properties"] = {"extends": _EXTENDS} | fields
@@ -63,6 +73,26 @@ def reference() -> str:
         ]
         lines += table
     return "\n".join(lines) + "\n"
+
+
+def _descendants(model: type) -> Iterator[type]:
+    for child in model.__subclasses__():
+        yield child
+        yield from _descendants(child)
+
+
+@cache
+def _docstrings(model: type) -> dict[str, str]:
+    """By field. Pydantic can read these too, but then every command pays for it at start-up."""
+    if model is Section or not issubclass(model, Section):
+        return {}
+    found = {name: text for base in model.__bases__ for name, text in _docstrings(base).items()}
+    (definition,) = ast.parse(inspect.getsource(model)).body
+    for before, after in pairwise(ast.iter_child_nodes(definition)):
+        match before, after:
+            case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                found[name] = inspect.cleandoc(text)
+    return found
 
 
 def _rows(section: Schema, sections: Schema, above: str = "") -> Iterator[str]:

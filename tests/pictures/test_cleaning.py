@@ -126,3 +126,16 @@ def test_bands_join_without_a_seam(monkeypatch):
     whole = clean_page(page, grey_palette(1))
     monkeypatch.setattr(cleaning, "BAND_PIXELS", 1)
     assert difference(clean_page(page, grey_palette(1)), whole) == 0
+
+
+def test_white_text_on_a_coloured_bar_gets_a_clear_outline():
+    page = Image.new("RGB", (800, 480), "#03a9f4")
+    ImageDraw.Draw(page).line((100, 200, 700, 200), "white", 1)
+    assert shown(page, MONO)[199:202, 110:690].mean(axis=1).tolist() == [0, 255, 0]
+
+
+def test_a_drop_shadow_stays_a_tone():
+    page = np.full((200, 300, 3), 255, np.uint8)
+    page[100:105, 20:280] = np.array([200, 210, 222, 234, 245])[:, None, None]
+    cleaned = np.asarray(clean_page(Image.fromarray(page), grey_palette(1)))
+    assert np.array_equal(cleaned[:, 40:260], page[:, 40:260])
