@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from einkpipe.pipeline.play import play
     from einkpipe.pipeline.render import render
     from einkpipe.pipeline.restore import restore
-    from einkpipe.pipeline.send import SendOptions, clear, send, send_test_card
+    from einkpipe.pipeline.send import SendOptions, Sent, clear, send, send_test_card
     from einkpipe.pipeline.stylise import stylise
     from einkpipe.pipeline.text import text
     from einkpipe.pipeline.train_style import train_style
@@ -38,6 +38,7 @@ _HOMES = {
     "CutReport": "cutting.report",
     "Frame": "frame",
     "SendOptions": "pipeline.send",
+    "Sent": "pipeline.send",
     "calibrate": "pipeline.calibrate",
     "clear": "pipeline.send",
     "compare": "pipeline.compare",
@@ -75,6 +76,7 @@ __all__ = [
     "InputError",
     "ProfileError",
     "SendOptions",
+    "Sent",
     "calibrate",
     "clear",
     "compare",

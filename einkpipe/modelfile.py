@@ -4,7 +4,8 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -46,7 +47,7 @@ def read_model(name_or_path: StrPath, kind: str, version: int) -> ModelFile:
             f"{', '.join(names)}.{suggestion(str(name_or_path), names)}"
         )
     status = path.stat()
-    model = _unpack(path, (status.st_dev, status.st_ino, status.st_mtime_ns, status.st_size))
+    model = _opened(path, (status.st_dev, status.st_ino, status.st_mtime_ns, status.st_size))
     if (found := model.manifest.get("kind")) != kind:
         raise InputError(f"{path} is a {found} model, and this method needs a {kind} model.")
     if model.manifest.get("version") not in range(1, version + 1):
@@ -70,13 +71,44 @@ def write_model(
 
 
 @lru_cache(maxsize=16)
-def _unpack(path: Path, _revision: tuple[int, ...]) -> ModelFile:
+def _opened(path: Path, _revision: tuple[int, ...]) -> ModelFile:
+    with _reading(path):
+        if path.stat().st_size > MAX_UNPACKED_BYTES:
+            raise _too_large(path)
+        archive = zipfile.ZipFile(io.BytesIO(path.read_bytes()))
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise _too_large(path)
+        return ModelFile(path, dict(json.loads(archive.read(_MANIFEST))), _Members(path, archive))
+
+
+class _Members(Mapping[str, bytes]):
+    """Unpacked on use: rendering a frame should not wait for the decoder's weights."""
+
+    def __init__(self, path: Path, archive: zipfile.ZipFile) -> None:
+        self._path, self._archive = path, archive
+        self._entries = {each.filename: each for each in archive.infolist()}
+        del self._entries[_MANIFEST]
+
+    def __getitem__(self, name: str) -> bytes:
+        entry = self._entries[name]
+        with _reading(self._path):
+            return self._archive.read(entry)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._entries)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+
+def _too_large(path: Path) -> InputError:
+    return InputError(f"The model {path} is over {MAX_UNPACKED_BYTES >> 20} MB.")
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise InputError(f"The model {path} is over {MAX_UNPACKED_BYTES >> 20} MB.")
-            members = {name: archive.read(name) for name in archive.namelist()}
-        return ModelFile(path, dict(json.loads(members.pop(_MANIFEST))), members)
+        yield
     except (
         zipfile.BadZipFile,
         zlib.error,

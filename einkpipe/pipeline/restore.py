@@ -1,6 +1,5 @@
 """Frame to colour picture."""
 
-import warnings
 from collections.abc import Mapping
 
 import numpy as np
@@ -11,7 +10,7 @@ from einkpipe.errors import InputError
 from einkpipe.files import StrPath
 from einkpipe.frame import Frame
 from einkpipe.framefile import read_frame
-from einkpipe.methods.texture.decode import to_picture
+from einkpipe.methods.texture.decode import is_own_frame, to_picture
 from einkpipe.methods.texture.model import KIND, TextureModel, load_texture_model
 from einkpipe.modelfile import shipped_models
 from einkpipe.picture.loading import PictureSource
@@ -55,7 +54,13 @@ def restore(
         source = found.profile or display
         named = model or (source.model if source and source.method == "texture" else None)
         tones = np.array(made.tone, np.float32)
-        picture = to_picture(_maker(found, named), found.levels, found.depth, tones, made.strength)
+        job = _maker(found, named), found.levels, found.depth, tones, made.strength
+        if not found.made and not is_own_frame(*job):
+            raise InputError(
+                f"This is not a frame that {job[0].id} can read: its dots are not that model's. "
+                "It may come from another method or model, or have been cropped or turned."
+            )
+        picture = to_picture(*job)
     return picture.rotate(made.rotate, expand=True)
 
 
@@ -73,11 +78,6 @@ def _how_made(frame: Frame, display: DisplayProfile | None) -> _Made:
             f"This is not a frame of '{display.name}': it is {frame.size[0]}x{frame.size[1]}, "
             f"and that display is {display.width}x{display.height}."
         )
-    warnings.warn(
-        f"The frame does not say how it was made, so it is read as '{display.name}' would make it. "
-        "If anything else made it, the colours mean nothing.",
-        stacklevel=3,
-    )
     turn = 0 if display.rotate == "auto" else display.rotate
     return _Made(
         method=display.method, rotate=turn, strength=display.strength, tone=tone_record(display)

@@ -30,8 +30,6 @@ def train_texture(
     checkpoint = Path(f"{output}.checkpoint")
     check_output(output, [recipe, *paths])
     with needs_extra("train", "Training the texture model"):
-        import onnx  # noqa: F401 (the export needs it, and should not fail after hours)
-
         from einkpipe.training.texture import trainer
         from einkpipe.training.texture.export import export
 

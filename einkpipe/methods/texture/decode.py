@@ -6,8 +6,11 @@ from PIL import Image
 
 from einkpipe.methods.texture.colour import DARK, YCC_TO_RGB
 from einkpipe.methods.texture.model import TextureModel
+from einkpipe.methods.texture.tiling import PERIOD
 
 _FINE_STEPS = 4095  # the inverse tone curve is a table this fine
+_SAMPLE = 512  # pixels each way, of the part that is checked
+_LEAST_AGREEMENT = 0.18  # our frames reach 0.3 and more, and dithered photographs about 0.1
 
 
 def to_picture(
@@ -30,3 +33,21 @@ def to_picture(
         return np.asarray((rgb + 0.5).clip(0, 255), np.uint8)
 
     return Image.fromarray(model.decode(levels, depth, finish))
+
+
+def is_own_frame(
+    model: TextureModel,
+    levels: NDArray[np.uint8],
+    depth: int,
+    tones: NDArray[np.float32],
+    strength: float,
+) -> bool:
+    """Whether restoring the frame's middle and encoding it again brings its dots back."""
+    top, left = (max(0, size - _SAMPLE) // 2 // PERIOD * PERIOD for size in levels.shape)
+    sample = levels[top : top + _SAMPLE, left : left + _SAMPLE]
+    picture = to_picture(model, sample, depth, tones, strength)
+    tone = tones.take(np.asarray(picture.convert("L"))) * (2**depth - 1)
+    found, again = sample - tone, model.encode(picture, depth, tones, strength) - tone
+    if np.mean(found**2) < 0.01:  # nearly blank, so there is nothing to misread
+        return True
+    return bool(np.mean(found * again) >= _LEAST_AGREEMENT * found.std() * again.std())

@@ -2,9 +2,13 @@
 
 import hashlib
 import io
+import tempfile
 import warnings
 from collections.abc import Mapping
+from pathlib import Path
 
+import onnx
+import onnxruntime
 import torch
 from torch import Tensor, nn
 
@@ -49,7 +53,7 @@ def export(network: Autoencoder, hatch: nn.Module, name: str, path: StrPath) -> 
     frame = {"frame": torch.rand(1, 1, 64, 96), "depth": torch.tensor([1])}
     exits: dict[str, int | nn.Module] = {f"encoder-{depth}": depth for depth in network.depths}
     members = {
-        f"{graph}.onnx": _graph(_FromPicture(encoder, exit_at), picture)
+        f"{graph}.onnx": _folded(_graph(_FromPicture(encoder, exit_at), picture))
         for graph, exit_at in (exits | {"hatch": hatch.cpu()}).items()
     }
     members["decoder.onnx"] = _graph(decoder, frame)
@@ -65,6 +69,18 @@ def export(network: Autoencoder, hatch: nn.Module, name: str, path: StrPath) -> 
         "recipe": network.recipe.model_dump(),
     }
     write_model(path, KIND, FORMAT_VERSION, facts, members)
+
+
+def _folded(graph: bytes) -> bytes:
+    """With its constants worked out now, and not at each start. The result suits any processor."""
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    with tempfile.TemporaryDirectory() as folder:
+        options.optimized_model_filepath = str(path := Path(folder, "graph.onnx"))
+        onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        folded = onnx.load(path)
+    del folded.opset_import[1:]  # unused extensions, which an older runtime might not know
+    return bytes(folded.SerializeToString())
 
 
 def _graph(module: nn.Module, example: Mapping[str, Tensor]) -> bytes:
