@@ -55,9 +55,8 @@ def formats(folder: Path) -> None:
     )
     for shape in ("Landscape", "Portrait"):
         views = [load_picture(folder / f"exif-orientation/{shape}_{n}.jpg") for n in range(1, 9)]
-        print(
-            f"{shape} orientations differ by {max(difference(views[0], v) for v in views):.1f} at most."
-        )
+        gap = max(difference(views[0], view) for view in views)
+        print(f"{shape} orientations differ by {gap:.1f} at most.")
 
 
 def text() -> None:
@@ -87,8 +86,8 @@ def photographs(folder: Path) -> None:
     pictures = [load_picture(path) for path in find_pictures(folder)]
     changes = [difference(clean_page(picture, grey_palette(1)), picture) for picture in pictures]
     print(
-        f"\nCleaning leaves {changes.count(0)} of {len(changes)} photographs untouched, and changes "
-        f"none by more than {max(changes):.2f} levels on average."
+        f"\nCleaning leaves {changes.count(0)} of {len(changes)} photographs untouched, and "
+        f"changes none by more than {max(changes):.2f} levels on average."
     )
     for profile in ("1bpp", "2bpp", "4bpp", "epaper", "e-reader"):
         means = [

@@ -45,6 +45,8 @@ def render(
     from einkpipe.pipeline.batch import Batch, render_bytes, render_file
     from einkpipe.pipeline.render import load_display
 
+    if not output:
+        raise InputError("The output's name is empty.")
     format = format and format.lower().removeprefix(".")
     is_many = len(pictures) > 1 or Path(pictures[0]).is_dir()
     is_folder = Path(output).is_dir() or output.endswith(("/", "\\"))

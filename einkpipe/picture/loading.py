@@ -237,7 +237,7 @@ def _finish(
     if orientation in _UPRIGHT:
         picture = picture.transpose(_UPRIGHT[orientation])
     picture = opaque_srgb(picture, info.get("icc_profile"), paper)
-    kept = {key: value for key, value in info.items() if key == RECORD_KEY}
+    kept: dict[Any, Any] = {key: value for key, value in info.items() if key == RECORD_KEY}
     if picture is image and (info != kept or type(image) is not Image.Image):
         picture = picture.copy()  # without the file or its tags
     if picture is not image:

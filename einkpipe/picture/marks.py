@@ -89,7 +89,8 @@ def find_marks(lightness: Bytes, channels: list[Bytes], paper: Paper, faintest: 
     palest, deepest = _extremes(channels)
     white = (ground >= CLEAN) | ((lighter >= WHITE - TOLERANCE) & (ground > DIRTY))
     white |= rim & (nearby >= CLEAN)
-    white &= highest(deepest >= 232, STROKE)  # which pale yellow is not
+    least = np.where(paper.is_stained, 232, CLEAN).astype(np.uint8)
+    white &= highest(deepest >= per_pixel(least), STROKE)  # which cream is not
     blank &= ~white | (palest - deepest < 160)  # a yellow line is hardly darker than its paper
     strokes = tinted & visible & (depth > half // 2) & ~fills
     hairline, lone = _stroke_kinds(strokes)

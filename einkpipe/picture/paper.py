@@ -33,6 +33,7 @@ class Paper(NamedTuple):
     lightest: Bytes
     is_page: Mask  # bare paper or close to a mark, and so not a gradient
     needs_work: Mask
+    is_stained: Mask  # near enough to a mark for JPEG to have spread its colour
 
     def within(self, cells: tuple[slice, slice]) -> "Paper":
         return Paper._make(part[cells] for part in self)
@@ -79,7 +80,7 @@ def find_paper(lightness: Bytes, top: Bytes, low: Bytes) -> Paper | None:
     is_page = (lightest > 0) & ((low >= WHITE) | (extent == 0) | spread(extent >= 14, 1))
     is_page &= (darkest < WHITE) | (total(photographic, 1) < 5) & (total(photographic, WIDER) < 64)
     is_uneven = (extent > 0) | ((low >= CLEAN) & (low < 255))
-    return Paper(darkest, lightest, is_page, is_page & is_uneven)
+    return Paper(darkest, lightest, is_page, is_page & is_uneven, spread(extent >= 14, 2))
 
 
 def _under_text(level: Bytes, top: Bytes, is_marked: Mask) -> Bytes:

@@ -45,9 +45,9 @@ class PictureProfile(Profile):
     """0 is grey, and above 1 is more vivid."""
     sharpen: float = Field(default=0.0, ge=0, le=10)
     """The amount of unsharp mask: 1 doubles fine detail."""
-    tiles: TileOptions = Field(default_factory=TileOptions)
+    tiles: TileOptions = Field(default={}, validate_default=True)
     """Settings of the `ascii` and `mosaic` methods."""
-    style: StyleOptions = Field(default_factory=StyleOptions)
+    style: StyleOptions = Field(default={}, validate_default=True)
     """Settings of the `style` method."""
 
     @property

@@ -73,11 +73,11 @@ class DisplayProfile(PictureProfile):
     """Degrees to turn the picture clockwise; `auto` fills the panel best."""
     clean: bool = True
     """Make text, rules and white paper crisp. Photographs are left alone."""
-    tone: Tone = Field(default_factory=Tone)
+    tone: Tone = Field(default={}, validate_default=True)
     """The panel's tone response."""
-    dither: Dither = Field(default_factory=Dither)
+    dither: Dither = Field(default={}, validate_default=True)
     """Settings of the `dither` method."""
-    file: FileRules = Field(default_factory=FileRules)
+    file: FileRules = Field(default={}, validate_default=True)
     """What the device asks of a picture file."""
     panel: Panel | None = None
     """How to drive it over serial."""

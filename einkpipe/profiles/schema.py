@@ -76,7 +76,8 @@ def reference() -> str:
 
 
 def _descendants(model: type) -> Iterator[type]:
-    for child in model.__subclasses__():
+    children: list[type] = model.__subclasses__()
+    for child in children:
         yield child
         yield from _descendants(child)
 
