@@ -28,13 +28,22 @@ FIELD_OPTIONS = {
     "dither.kernel": ("NAME", "For dither: floyd-steinberg, atkinson, stucki, bayer8 and others."),
     "clean": (None, "Make text, rules and white paper crisp. On by default."),
     "page": ("N", "Which page of a document, or frame of an animation, counting from 1."),
+    "crop": ("L,T,R,B", "The part to keep, as fractions of the picture: 0.1,0,0.9,1."),
     "auto_contrast": (None, "Stretch the picture's tones to reach black and white."),
     "brightness": ("X", "Above 1 lightens the mid-tones, below 1 darkens them."),
     "contrast": ("X", "Above 1 pushes tones away from mid-grey."),
     "saturation": ("X", "0 is grey, above 1 is more vivid."),
     "sharpen": ("X", "0 is none, 1 doubles fine detail."),
 }
-PICTURE_FIELDS = ("page", "auto_contrast", "brightness", "contrast", "saturation", "sharpen")
+PICTURE_FIELDS = (
+    "page",
+    "crop",
+    "auto_contrast",
+    "brightness",
+    "contrast",
+    "saturation",
+    "sharpen",
+)
 
 
 def override_options(*fields: str) -> Callable[[Command], Command]:

@@ -53,6 +53,8 @@ def draw_svg(file: BinaryIO, name: str, page: int, needed: Needed) -> Image.Imag
         root.attrib.update(width=str(size[0]), height=str(size[1]))
         if root.tag == "svg":  # as copied out of a web page
             root.set("xmlns", "http://www.w3.org/2000/svg")
+        if isinstance(file, io.BytesIO):  # an upload or a pipe has no folder, and may name no files
+            _unlink(root)
         drawn = resvg_py.svg_to_bytes(
             ElementTree.tostring(root, "unicode"),
             dpi=SVG_DPI,
@@ -61,6 +63,13 @@ def draw_svg(file: BinaryIO, name: str, page: int, needed: Needed) -> Image.Imag
     except (ElementTree.ParseError, ValueError) as error:
         raise InputError(f"Cannot read {name} as SVG: {error}") from error
     return Image.open(io.BytesIO(drawn))
+
+
+def _unlink(root: ElementTree.Element) -> None:
+    for element in root.iter():
+        for key, target in element.items():
+            if key.rpartition("}")[2] == "href" and not target.strip().startswith(("#", "data:")):
+                element.set(key, "#")
 
 
 def _svg_size(root: ElementTree.Element) -> tuple[float, float]:

@@ -65,6 +65,15 @@ class Fitting:
         return size[::-1] if self.turn(picture) % 180 else size
 
 
+def cropped(picture: Image.Image, fractions: tuple[float, float, float, float]) -> Image.Image:
+    """Never less than one pixel."""
+    left, top, right, bottom = (
+        round(fraction * side) for fraction, side in zip(fractions, picture.size * 2, strict=True)
+    )
+    left, top = min(left, picture.width - 1), min(top, picture.height - 1)
+    return picture.crop((left, top, max(right, left + 1), max(bottom, top + 1)))
+
+
 def centred(inner: Size, outer: Size) -> Box:
     left, top = (outer[0] - inner[0]) // 2, (outer[1] - inner[1]) // 2
     return left, top, left + inner[0], top + inner[1]

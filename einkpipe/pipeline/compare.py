@@ -12,7 +12,7 @@ from einkpipe.methods import METHODS
 from einkpipe.picture.limits import check_size
 from einkpipe.picture.loading import PictureSource
 from einkpipe.pipeline.prepare import load_for, place
-from einkpipe.pipeline.render import load_display, render
+from einkpipe.pipeline.render import load_display, render_loaded
 from einkpipe.preview import preview as as_seen
 from einkpipe.profiles.loading import ProfileSource
 
@@ -41,7 +41,7 @@ def compare(
     cells: dict[str, Image.Image | InputError] = {"original": original}
     for name in METHODS:
         try:
-            frame = render(loaded, display, method=name, overrides={"page": 1})
+            frame = render_loaded(loaded, load_display(display, name))
             cells[name] = as_seen(frame) if preview else frame.image()
         except InputError as error:
             if name == display.method:

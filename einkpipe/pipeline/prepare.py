@@ -5,10 +5,10 @@ from typing import NamedTuple
 from PIL import Image
 
 from einkpipe.picture.adjusting import adjust
-from einkpipe.picture.fitting import Box, Fitting, centred, on_paper
-from einkpipe.picture.limits import Needed
+from einkpipe.picture.fitting import Box, Fitting, centred, cropped, on_paper
+from einkpipe.picture.limits import Needed, Size, covering
 from einkpipe.picture.loading import PictureSource, load_picture
-from einkpipe.profiles.base import PictureProfile
+from einkpipe.profiles.base import WHOLE, PictureProfile
 from einkpipe.profiles.display import DisplayProfile
 
 
@@ -30,7 +30,7 @@ class Placed(NamedTuple):
 def read_picture(
     source: PictureSource, profile: PictureProfile, *, needed: Needed = None
 ) -> Image.Image:
-    """Load the profile's page onto its paper, and make its adjustments."""
+    """Load the profile's page onto its paper, crop it and make its adjustments."""
     return _adjusted(_load(source, profile, needed), profile)
 
 
@@ -51,9 +51,20 @@ def _fitting(display: DisplayProfile) -> Fitting:
 
 
 def _load(source: PictureSource, profile: PictureProfile, needed: Needed) -> Image.Image:
-    return load_picture(
-        source, needed=needed, page=profile.page, paper=profile.paper, stretch=profile.auto_contrast
+    left, top, right, bottom = profile.crop
+
+    def uncropped(size: Size) -> Size:
+        across, down = covering((size[0] * (right - left), size[1] * (bottom - top)), needed)
+        return round(min(across / (right - left), 1e9)), round(min(down / (bottom - top), 1e9))
+
+    picture = load_picture(
+        source,
+        needed=needed if needed is None or profile.crop == WHOLE else uncropped,
+        page=profile.page,
+        paper=profile.paper,
+        stretch=profile.auto_contrast,
     )
+    return picture if profile.crop == WHOLE else cropped(picture, profile.crop)
 
 
 def _adjusted(picture: Image.Image, profile: PictureProfile) -> Image.Image:

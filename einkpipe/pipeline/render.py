@@ -35,7 +35,11 @@ def render(
 ) -> Frame:
     """Fit a picture to a display and encode it."""
     display = load_display(profile, method, model, overrides)
-    image = load_for(picture, display)
+    return render_loaded(load_for(picture, display), display)
+
+
+def render_loaded(image: Image.Image, display: DisplayProfile) -> Frame:
+    """The rest of `render`, for a picture from `load_for`, which can be kept and used again."""
     if frame := _already_rendered(image, display):
         return frame
     placed = place(image, display)

@@ -1,14 +1,16 @@
 """The fields that displays and cutters share."""
 
+from contextlib import suppress
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from einkpipe.profiles.fields import Colour, Section
 from einkpipe.profiles.style import StyleOptions
 from einkpipe.profiles.tiles import TileOptions
 
 Method = Literal["texture", "dither", "threshold", "ascii", "mosaic", "style"]
+WHOLE = (0.0, 0.0, 1.0, 1.0)
 
 
 class Profile(Section):
@@ -33,6 +35,8 @@ class PictureProfile(Profile):
     """Seeds the methods that draw at random."""
     page: int = Field(default=1, ge=1)
     """Which page of a document, or frame of an animation, to take."""
+    crop: tuple[float, float, float, float] = WHOLE
+    """The part to keep, as fractions of the upright picture: left, top, right and bottom."""
     paper: Colour = "#ffffff"
     """What shows through transparency, and fills the margins."""
     auto_contrast: bool = False
@@ -50,7 +54,18 @@ class PictureProfile(Profile):
     style: StyleOptions = Field(default={}, validate_default=True)
     """Settings of the `style` method."""
 
+    @field_validator("crop", mode="before")
+    @classmethod
+    def _box(cls, crop: object) -> object:
+        sides = crop.split(",") if isinstance(crop, str) else crop
+        with suppress(TypeError, ValueError):
+            if isinstance(sides, list | tuple):
+                left, top, right, bottom = map(float, sides)
+                if 0 <= left < right <= 1 and 0 <= top < bottom <= 1:
+                    return left, top, right, bottom
+        raise ValueError("Give left, top, right and bottom, from 0 to 1, as 0.1,0,0.9,1.")
+
     @property
     def is_adjusted(self) -> bool:
-        factors = (self.brightness, self.contrast, self.saturation)
-        return self.auto_contrast or bool(self.sharpen) or factors != (1, 1, 1)
+        factors = (self.brightness, self.contrast, self.saturation, self.crop)
+        return self.auto_contrast or bool(self.sharpen) or factors != (1, 1, 1, WHOLE)

@@ -204,3 +204,11 @@ def test_arrays_of_any_usual_type(array):
 def test_what_is_no_picture_is_refused(source):
     with pytest.raises(InputError):
         load_picture(source)
+
+
+def test_only_an_svg_on_disk_may_link_to_files(tmp_path):
+    Image.new("RGB", (4, 4), "red").save(linked := tmp_path / "red.png")
+    svg = f'<svg width="4" height="4"><image href="{linked}" width="4" height="4"/></svg>'
+    (tmp_path / "a.svg").write_text(svg)
+    assert colour_of(tmp_path / "a.svg") == (255, 0, 0)
+    assert colour_of(svg.encode()) == (255, 255, 255)

@@ -7,9 +7,10 @@ from PIL import Image
 from einkpipe import InputError, load_profile, render
 from einkpipe.framefile import encode_frame
 from einkpipe.pipeline.calibrate import calibrate, step_chart
+from einkpipe.pipeline.prepare import load_for
 from einkpipe.preview import preview
 from einkpipe.tone import to_coded, to_linear, tone_table
-from tests.pictures.pages import photograph
+from tests.pictures.pages import encoded, photograph
 
 PANEL = "waveshare-7in5-v2"
 
@@ -140,3 +141,14 @@ def test_calibration_recovers_a_panels_response():
     assert np.abs(tone_table(load_profile(PANEL)) - tone_table(real)).max() > 0.03
     with pytest.raises(InputError, match="do not each get lighter"):
         calibrate(preview(step_chart(PANEL)).rotate(180))
+
+
+def test_a_crop_comes_before_the_turn_and_keeps_its_detail():
+    corner = {"crop": "0,0,0.5,0.5", "rotate": 90}
+    frame = render(corner_marked((100, 200)), "1bpp", overrides=corner)
+    assert frame.size == (100, 50) and frame.levels.all()
+    large = encoded(photograph(size=(3200, 1920)), "JPEG")
+    assert load_for(large, load_profile(PANEL, {"crop": [0.5, 0, 1, 0.5]})).size == (800, 480)
+    assert render(large, PANEL, overrides={"crop": [0.9999999, 0, 1, 1e-300]}).size == (800, 480)
+    with pytest.raises(InputError, match="left, top, right and bottom"):
+        load_profile(PANEL, {"crop": "0.5,0,0.5,1"})
