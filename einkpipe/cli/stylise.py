@@ -1,13 +1,9 @@
 """`einkpipe stylise`."""
 
-import io
-from pathlib import Path
-
 import click
 
 from einkpipe.cli.options import PICTURE_FIELDS, override_options
-from einkpipe.errors import InputError
-from einkpipe.files import check_output, write_atomic
+from einkpipe.files import check_png_output, write_png
 from einkpipe.pipeline import stylise as api
 from einkpipe.profiles.loading import profile_files
 
@@ -26,11 +22,7 @@ def stylise(
     IMAGE is a file, or - for stdin. --model takes engraving, cross-hatch, stipple, woodcut,
     newsprint or a file from `einkpipe train style`.
     """
-    if Path(output).suffix.lower() != ".png":
-        raise InputError(f"Cannot write {output}: a styled picture is a .png file.")
     settings = api.style_profile(profile, None, overrides)
     inputs = [image, settings.model, *profile_files(profile or api.NO_DEVICE)]
-    check_output(output, inputs)
-    encoded = io.BytesIO()
-    api.stylise(image, settings, colour=colour).save(encoded, "PNG", compress_level=3)
-    write_atomic(output, encoded.getvalue(), inputs)
+    check_png_output(output, inputs)
+    write_png(output, api.stylise(image, settings, colour=colour), inputs)

@@ -11,7 +11,6 @@ from einkpipe.methods import frame_method, stencil_method
 from einkpipe.methods.style.imitate import imitate, screened, shown, styled_greys, two_tone
 from einkpipe.methods.style.model import DEFAULT_STYLE, Style, TextureFacts, load_style
 from einkpipe.methods.style.planes import Plane, luminance, through, to_image
-from einkpipe.methods.texture.hatch_tone import openness
 from einkpipe.profiles.base import PictureProfile
 from einkpipe.profiles.cutter import CutterProfile
 from einkpipe.profiles.display import DisplayProfile
@@ -64,6 +63,8 @@ def to_frame(picture: Image.Image, profile: DisplayProfile) -> Frame:
 def to_stencil(
     picture: Image.Image, profile: CutterProfile, width_mm: float, height_mm: float
 ) -> Stencil | Drawing:
+    from einkpipe.methods.texture.hatch_tone import tones_of  # brings geometry that frames skip
+
     style = load_style(profile.model)
     facts = _own_texture(style)
     if facts is None:
@@ -81,7 +82,7 @@ def to_stencil(
     # standing and dots are cut out. The tones are turned over where that needs it.
     opens_paper = facts.marks.connected == "ink"
     lightness = np.linspace(0, 1, 256, dtype=np.float32)
-    tone = openness(picture, profile, width_mm, height_mm)
+    tone = tones_of(picture, profile, width_mm, height_mm).accented
     grey, wanted = (tone, lightness) if profile.openings == "light" else (1 - tone, 1 - lightness)
     most_open = _OPEN_SHARE[facts.marks.connected] * max(0.3, 1 - profile.min_web / pitch_mm)
     opened = most_open * wanted**_CUT_CONTRAST
