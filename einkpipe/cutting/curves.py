@@ -25,7 +25,8 @@ from einkpipe.cutting.rings import (
 )
 
 CORNER_TURN = np.radians(38)
-_REFITS = 3
+_REFITS = 1
+_MOST_TURNING = 3.3  # radians: no cubic follows more, so longer spans are split untried
 _HOPELESS = 8  # tolerances: refitting does not bring a span back from further off
 _BATCH_POINTS = 16_000  # keeps the working arrays in the processor's cache
 
@@ -71,7 +72,7 @@ class Curves:
 def fit_outlines(outlines: Shapes, tolerance: float) -> Curves:
     """Fit exact shapely rings, in which every sharp turn is a real corner."""
     distinct = shapely.remove_repeated_points(outlines, tolerance / 4)
-    rings = Rings.of(shapely.segmentize(distinct, 35 * tolerance))
+    rings = Rings.of(shapely.segmentize(distinct, 22 * tolerance))
     before, after = rings.edges[rings.preceding], rings.edges
     tangents = unit(unit(before) * np.abs(after) + unit(after) * np.abs(before))
     return fit(rings, np.abs(rings.turns()) > CORNER_TURN, tangents, tolerance)
@@ -88,7 +89,8 @@ def fit(rings: Rings, corners: Mask, tangents: Points, tolerance: float) -> Curv
 
     size = rings.counts[ring]
     needs_halving = (np.add.reduceat(corners, rings.starts) < 2)[ring] & (place == size // 2)
-    breaks = np.flatnonzero(corners[source] | needs_halving | (place == 0) | (place == size))
+    is_break = corners[source] | needs_halving | (place == 0) | (place == size)
+    breaks = np.flatnonzero(is_break | _turning_breaks(tangents, is_break))
     same_ring = ring[breaks[1:]] == ring[breaks[:-1]]
     begin, end = breaks[:-1][same_ring], breaks[1:][same_ring]
 
@@ -111,6 +113,19 @@ def fit(rings: Rings, corners: Mask, tangents: Points, tolerance: float) -> Curv
     straight &= (counts > 2)[ring[begin]] | (np.bincount(ring[begin], ~straight) > 0)[ring[begin]]
     controls[straight] = lines_between(controls[straight, 0], controls[straight, 3])
     return Curves(controls[order], straight[order], counts)
+
+
+def _turning_breaks(tangents: Points, is_break: Mask) -> Mask:
+    """Points that divide each span into equal shares of its turning, none too large."""
+    turns = np.abs(np.angle(tangents[1:] * tangents[:-1].conj())) * ~(is_break[1:] | is_break[:-1])
+    turned = np.concatenate([[0], np.cumsum(turns)])
+    breaks = np.flatnonzero(is_break)
+    totals = np.diff(turned[breaks])
+    parts = (totals / _MOST_TURNING).astype(np.intp) + 1
+    span, place = spread(parts - 1)
+    marks = np.zeros(len(tangents), bool)
+    marks[turned.searchsorted(turned[breaks][span] + (place + 1) * (totals / parts)[span])] = True
+    return marks
 
 
 def lines_between(start: Points, end: Points) -> Points:
@@ -139,7 +154,7 @@ def _fit_spans(
     for _ in range(_REFITS + 1):
         if not keep.any():
             break
-        kept = np.repeat(keep, counts[live])
+        kept = keep.repeat(counts[live])
         live, offsets, t = live[keep], offsets[kept], t[kept]
         sizes = counts[live]
         handles[live] = _handles(
@@ -172,7 +187,7 @@ def _handles(
     starts, rest = starts_of(counts), 1 - t
     hump = 3 * t * rest
     first, second = hump * rest, hump * t
-    residue = offsets - np.repeat(chord, counts) * (second + t * t * t)
+    residue = offsets - chord.repeat(counts) * (second + t * t * t)
     ridge = 1e-3  # leans towards a straight line where there are too few points to tell
     s11 = np.add.reduceat(first * first, starts) + ridge
     s22 = np.add.reduceat(second * second, starts) + ridge
@@ -183,8 +198,8 @@ def _handles(
     leaving = np.where(leaving == 0, unit(s22 * r1 - s12 * r2), leaving)
     arriving = np.where(arriving == 0, unit(s11 * r2 - s12 * r1), arriving)
     s12, x1, x2 = s12 * dot(leaving, arriving), dot(r1, leaving), dot(r2, arriving)
-    reach = np.stack([s22 * x1 - s12 * x2, s11 * x2 - s12 * x1]) / (s11 * s22 - s12 * s12)
-    handles: Points = np.clip(reach, 0.05 * length, 0.8 * length) * np.stack([leaving, arriving])
+    reach = np.array([s22 * x1 - s12 * x2, s11 * x2 - s12 * x1]) / (s11 * s22 - s12 * s12)
+    handles: Points = reach.clip(0.05 * length, 0.8 * length) * np.array([leaving, arriving])
     return handles.T
 
 
@@ -194,7 +209,7 @@ def _project(
     """Slide each parameter towards the curve's nearest point; also the distance that is left."""
     b, c = handles[:, 0], chord + handles[:, 1]
     cubic, square, linear = (
-        np.repeat(term, counts) for term in (chord + 3 * (b - c), 3 * (c - 2 * b), 3 * b)
+        term.repeat(counts) for term in (chord + 3 * (b - c), 3 * (c - 2 * b), 3 * b)
     )
     leading = cubic * t
     miss = ((leading + square) * t + linear) * t - offsets

@@ -41,6 +41,8 @@ def find_faults(openings: Shapes, size: tuple[float, float], limits: Limits) -> 
     }
     if limits.backed:
         faults["small pieces"] = around[~holds_disc(islands, limits.piece)]
+        material, owner = material_round(openings[pocketed], limits.web)
+        faults["thin necks"] = pocketed[owner[is_pinched(material, limits.web / 2)]]
         faults["narrow gaps"] = narrow_gaps(openings, limits.gap)[1]
     else:
         faults["loose pieces"] = around
@@ -50,12 +52,24 @@ def find_faults(openings: Shapes, size: tuple[float, float], limits: Limits) -> 
     return {name: where for name, where in faults.items() if len(where)}
 
 
-def is_pinched(openings: Shapes, width: float) -> Mask:
-    """Whether two sides of an opening come within `width`, other than towards a tip."""
-    body = shapely.buffer(openings, -width / 2, quad_segs=1)
-    is_split = shapely.get_num_geometries(body) > 1
-    has_merged = shapely.get_num_interior_rings(body) != shapely.get_num_interior_rings(openings)
+def is_pinched(shapes: Shapes, width: float, least_part: float = 1) -> Mask:
+    """Whether two sides of a shape come within `width`, other than towards a tip.
+
+    What lies beyond such a neck counts only if its core passes `least_part` square widths.
+    """
+    body = shapely.buffer(shapes, -width / 2, quad_segs=3)
+    parts, owner = polygons_by_source(body)
+    is_split = (
+        np.bincount(owner[shapely.area(parts) > least_part * width**2], minlength=len(shapes)) > 1
+    )
+    has_merged = shapely.get_num_interior_rings(body) != shapely.get_num_interior_rings(shapes)
     return np.asarray(is_split | has_merged)
+
+
+def material_round(openings: Shapes, web: float) -> tuple[Shapes, Indices]:
+    """The pieces that each opening would leave if it were the only one."""
+    boxes = shapely.box(*(shapely.bounds(openings) + 2 * web * np.array([-1, -1, 1, 1])).T)
+    return polygons_by_source(shapely.difference(boxes, openings))
 
 
 def hangs(openings: Shapes, neck: float, least_core: float) -> Mask:

@@ -47,13 +47,14 @@ class Limits:
         """The smallest island. On a backing it must be large enough to stay put in weeding."""
         return max(self.web, self.hole) if self.backed else self.web
 
-    def with_margin(self) -> "Limits":
+    def with_margin(self, times: float = 1) -> "Limits":
         """The limits to repair to, so that the fitted curves still keep the real ones."""
+        margin = times * self.margin
         return replace(
             self,
-            web=self.web + self.margin,
-            hole=self.hole + self.margin,
-            bridge=self.bridge + self.margin,
-            sturdy=self.sturdy + self.margin,
-            span=self.span - 4 * self.margin,
+            web=self.web + margin,
+            hole=self.hole + margin,
+            bridge=self.bridge + margin,
+            sturdy=self.sturdy + margin,
+            span=self.span - 4 * margin,
         )

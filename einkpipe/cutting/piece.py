@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -21,6 +22,7 @@ from einkpipe.profiles.cutter import CutterProfile
 from einkpipe.stencil import Drawing, Stencil
 
 FLATTENING_MM = 0.004
+_MARGINS = (1, 2, 3.5, 6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,44 +44,54 @@ class Piece:
         return self.width + self.kerf, self.height + self.kerf
 
 
+class UncuttableError(InputError):
+    """The final geometry failed its check."""
+
+
 def make_piece(stencil: Stencil | Drawing, layout: Layout, profile: CutterProfile) -> Piece:
     """Repair, trace, check and order a stencil. Raises rather than return what would fail."""
     limits = Limits.of(profile)
-    aims = limits.with_margin()
-    repairs: Counter[str] = Counter()
     if isinstance(stencil, Drawing):
-        openings = stencil.openings
+        openings, widened = stencil.openings, 0
     else:
         openings = trace_shapes(stencil.field, stencil.width_mm, stencil.height_mm)
-        openings, repairs["fine openings widened"] = widen_openings(openings, aims.hole + aims.kerf)
+        openings, widened = widen_openings(openings, limits.with_margin().hole + limits.kerf)
+    repairs = Counter({"fine openings widened": widened})
+    # Repairs can undo each other in a tangle of fine marks. Bolder ones then settle it.
+    for margins in _MARGINS[:-1]:
+        with suppress(UncuttableError):
+            return _piece(openings, layout, profile, limits.with_margin(margins), repairs)
+    return _piece(openings, layout, profile, limits.with_margin(_MARGINS[-1]), repairs)
 
+
+def _piece(
+    openings: Shapes, layout: Layout, profile: CutterProfile, aims: Limits, repairs: Counter[str]
+) -> Piece:
     # On a backing the design floats in waste, inside a frame that is dropped if there is no border.
-    spare = 0.0 if layout.border or not limits.backed else 2 * (aims.web + aims.hole + aims.kerf)
-    size = layout.width + 2 * spare, layout.height + 2 * spare
+    spare = 0.0 if layout.border or not aims.backed else 2 * (aims.web + aims.hole + aims.kerf)
+    size, border = (layout.width + 2 * spare, layout.height + 2 * spare), layout.border + spare
     openings = _placed(openings, layout, spare, profile.mirror)
-    inset = max(layout.border, aims.web - aims.kerf)
-    if limits.backed:
-        openings = _afloat(openings, size, layout.border + spare, aims)
+    if aims.backed:
+        sheet = _repair_afloat(openings, size, border, aims, must_stay_inside=bool(spare))
     else:
-        openings = clipped(openings, (inset, inset, size[0] - inset, size[1] - inset))
-    if limits.kerf:
-        openings = polygons_in(shapely.buffer(openings, -limits.kerf / 2, join_style="mitre"))
+        inset = max(border, aims.web - aims.kerf)
+        sheet = _repaired(clipped(openings, (inset, inset, size[0] - inset, size[1] - inset)), aims)
+    _refuse_if_empty(sheet.openings, size, border, profile)
 
-    sheet = Sheet(openings, aims)
-    sheet.repair()
-    _refuse_if_empty(sheet.openings, size, layout.border + spare, profile)
-    curves, depth = _checked_curves(sheet.openings, size, limits, profile.tracer)
-    curves, depth = curves + _outline(size, limits.kerf), np.append(depth, 0)
+    curves, depth, strays = _checked_curves(
+        sheet.openings, size, Limits.of(profile), profile.tracer
+    )
+    sheet.repairs["loops drawn in straight lines"] = strays
+    curves, depth = curves + _outline(size, aims.kerf), np.append(depth, 0)
     if spare:
         curves, depth = curves.take(np.flatnonzero(depth > 1)), depth[depth > 1]
-
-    shift = limits.kerf / 2 - spare
+    shift = aims.kerf / 2 - spare
     curves = Curves(curves.controls + shift * (1 + 1j), curves.straight, curves.counts)
     return Piece(
         in_cutting_order(curves, depth),
         layout.width,
         layout.height,
-        limits.kerf,
+        aims.kerf,
         shapely.transform(sheet.bridges, lambda xy: xy + shift),
         dict(repairs + sheet.repairs),
     )
@@ -100,15 +112,33 @@ def _placed(openings: Shapes, layout: Layout, spare: float, mirror: bool) -> Sha
     )
 
 
-def _afloat(openings: Shapes, size: tuple[float, float], border: float, aims: Limits) -> Shapes:
+def _repair_afloat(
+    openings: Shapes, size: tuple[float, float], border: float, aims: Limits, must_stay_inside: bool
+) -> Sheet:
     """Add the moat that frees the design from the weeding border, and part pieces that crowd."""
     frame = max(aims.web, min(border / 2, border - aims.hole - aims.kerf))
     moat = shapely.box(frame, frame, size[0] - frame, size[1] - frame)
     area = shapely.box(border, border, size[0] - border, size[1] - border)
-    design = shapely.difference(area, shapely.multipolygons(union(openings)))
-    pieces = Sheet(polygons_in(np.array([design])), aims)
-    pieces.separate(aims.gap)
-    return polygons_in(np.array([moat.difference(shapely.multipolygons(pieces.openings))]))
+    waste = shapely.multipolygons(union(openings))
+    # Thickening a mark at the picture's edge pushes it outside. If so, trim the picture a little.
+    for trim in (0, 0.6, 1.2, 2.4):
+        design = area.buffer(-trim * aims.piece).difference(waste)
+        pieces = Sheet(polygons_in(np.array([design])), aims)
+        pieces.separate(aims.gap)
+        afloat = moat.difference(shapely.multipolygons(pieces.openings))
+        sheet = _repaired(polygons_in(np.array([afloat])), aims)
+        outside = moat.buffer(-aims.kerf).difference(area.buffer(aims.kerf + aims.tolerance / 4))
+        if not must_stay_inside or shapely.covers(sheet.openings, outside.buffer(-1e-4)).any():
+            break
+    return sheet
+
+
+def _repaired(openings: Shapes, aims: Limits) -> Sheet:
+    if aims.kerf:
+        openings = polygons_in(shapely.buffer(openings, -aims.kerf / 2, join_style="mitre"))
+    sheet = Sheet(openings, aims)
+    sheet.repair()
+    return sheet
 
 
 def _outline(size: tuple[float, float], kerf: float) -> Curves:
@@ -132,8 +162,8 @@ def _refuse_if_empty(
 
 def _checked_curves(
     openings: Shapes, size: tuple[float, float], limits: Limits, tracer: str
-) -> tuple[Curves, Indices]:
-    """The loops as they will be written, and how many others surround each."""
+) -> tuple[Curves, Indices, int]:
+    """The loops as they will be written, how many surround each, and how many are not curves."""
     oriented = shapely.orient_polygons(openings, exterior_cw=True)
     rings, polygon = shapely.get_rings(oriented, return_index=True)
     if tracer == "potrace":
@@ -152,7 +182,7 @@ def _checked_curves(
         # Where a curve strays too far, the repaired outline itself is written.
         strays = np.isin(polygon, np.concatenate(list(faults.values()))) & ~is_exact
         if not strays.any():
-            raise InputError(
+            raise UncuttableError(
                 f"This picture cannot be made safe to cut at this size ({', '.join(faults)}), "
                 f"so no file was written. Try another --width or --method."
             )
@@ -161,7 +191,7 @@ def _checked_curves(
         is_exact |= strays
 
     if not limits.backed:
-        return curves, np.ones(len(rings), np.intp)
+        return curves, np.ones(len(rings), np.intp), int(is_exact.sum())
     corners = shapely.get_point(rings, 0)
     _, inside = shapely.STRtree(corners).query(shapely.polygons(rings), "contains")
-    return curves, np.bincount(inside, minlength=len(rings)) + 1
+    return curves, np.bincount(inside, minlength=len(rings)) + 1, int(is_exact.sum())

@@ -56,6 +56,16 @@ def without_hairlines(openings: Shapes, hole: float) -> Shapes:
     return np.concatenate([openings[~lacks], polygons_in(trimmed)])
 
 
+def _necks(shapes: Shapes, width: float, seam: float) -> tuple[Shapes, Indices]:
+    """The parts narrower than `width` that join two wider ones, and which shape each is in."""
+    body = grow(grow(shapes, -width / 2), BUFFER_SHORTFALL * width / 2)
+    thin, owner = polygons_by_source(grow(shapely.difference(shapes, body), seam))
+    # A corner's tip meets the body once, and a neck twice.
+    met = shapely.intersection(thin, grow(parts_near(body[owner], thin, seam), 0))
+    is_neck = shapely.get_num_geometries(met) > 1
+    return thin[is_neck], owner[is_neck]
+
+
 def _is_line(thin: Shapes, width: float) -> Mask:
     """Whether each thin part is a stroke, and not just the tapering tip of a corner."""
     length = extent(thin) / width
@@ -89,6 +99,7 @@ class Sheet:
             self._enlarge_islands()
             self._close_small_holes()
             if self.limits.backed:
+                self._thicken_necks()
                 self._close_narrow_gaps()
             else:
                 self._bridge_islands(self.limits.web, least_core=0.001)
@@ -121,7 +132,19 @@ class Sheet:
     def _close_pinches(self) -> None:
         fresh = np.flatnonzero(self._fresh())
         pinched = fresh[faults.is_pinched(self.openings[fresh], self.limits.hole / 4)]
-        self._replace(pinched, without_hairlines(self.openings[pinched], self.limits.hole))
+        necks, owner = _necks(self.openings[pinched], self.limits.hole / 2, self.limits.tolerance)
+        plugs, plugged = merged_by_owner(grow(necks, self.limits.hole / 8), owner)
+        shapes = self.openings[pinched]
+        shapes[plugged] = shapely.difference(shapes[plugged], plugs)
+        self._replace(pinched, without_hairlines(polygons_in(shapes), self.limits.hole))
+
+    def _thicken_necks(self) -> None:
+        pocketed, web = self._pocketed(), self.limits.web
+        material, owner = faults.material_round(self.openings[pocketed], web)
+        pinched = faults.is_pinched(material, web, least_part=0)
+        necks, piece = _necks(material[pinched], web, self.limits.tolerance)
+        self.repairs["webs widened"] += len(necks)
+        self._add_material(_widened(necks, web), pocketed[owner[pinched][piece]])
 
     def _thicken_lines(self) -> None:
         pocketed = self._pocketed()

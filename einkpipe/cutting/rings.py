@@ -35,20 +35,20 @@ def unit(vectors: Points) -> Points:
 
 
 def starts_of(counts: Indices) -> Indices:
-    return np.cumsum(counts) - counts
+    return counts.cumsum() - counts
 
 
 def spread(counts: Indices) -> tuple[Indices, Indices]:
     """For groups of these sizes laid end to end: each item's group, and its place in it."""
-    group = np.repeat(np.arange(len(counts)), counts)
+    group = np.arange(len(counts)).repeat(counts)
     return group, np.arange(len(group)) - starts_of(counts)[group]
 
 
 def least_in_groups(values: Floats, counts: Indices) -> Indices:
     """The index of each group's smallest value. No group may be empty."""
     starts = starts_of(counts)
-    hits = np.flatnonzero(values == np.repeat(np.minimum.reduceat(values, starts), counts))
-    return hits[np.searchsorted(hits, starts)]
+    hits = (values == np.minimum.reduceat(values, starts).repeat(counts)).nonzero()[0]
+    return hits[hits.searchsorted(starts)]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,17 +1,18 @@
 """From a sampled field to smooth curves with sharp corners."""
 
-import contourpy
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from einkpipe.cutting.contours import contours
 from einkpipe.cutting.curves import Curves, fit
-from einkpipe.cutting.rings import Indices, Mask, Points, Rings, Shapes, as_points, cross, unit
+from einkpipe.cutting.rings import Indices, Mask, Points, Rings, Shapes, cross, unit
 from einkpipe.cutting.shapes import NO_SHAPES, polygons_in
 
 # In cells. A field of two values has steps half a cell high, which a curve must not follow.
 STEPPED_TOLERANCE = 0.45
 SMOOTH_TOLERANCE = 0.2
+_THINNING = 3
 _ARM = 4  # a corner's sides are judged over this many cells
 _CORNER_ANGLE = np.radians(42)
 
@@ -37,9 +38,9 @@ def trace(
 
     A shape that touches the field's edge is closed outside it, to be clipped by the caller.
     """
-    if not (field > 0).any():
+    if field.max() <= 0:
         return None
-    rings, polygon = _contours(field)
+    rings, polygon = contours(field)
     is_stepped = _is_stepped(rings)
     rings = rings.resampled(1.0, at_least=8)
     points, corners = _sharpen(rings)
@@ -49,18 +50,11 @@ def trace(
         before, after = before[before], after[after]
     tolerance = tolerance or (STEPPED_TOLERANCE if is_stepped else SMOOTH_TOLERANCE)
     tangents = unit(points[after] - points[before])
-    return fit(Rings(points, rings.counts), corners, tangents, tolerance), polygon
-
-
-def _contours(field: NDArray[np.float32]) -> tuple[Rings, Indices]:
-    padded = np.pad(np.pad(field, 2, "edge"), 1, constant_values=-np.abs(field).max())
-    generator = contourpy.contour_generator(z=padded, fill_type="ChunkCombinedOffsetOffset")
-    filled = generator.filled(1e-30, np.inf)
-    pairs, ring_offsets, polygon_offsets = (np.asarray(part[0]) for part in filled)
-    ring_offsets = ring_offsets.astype(np.intp)
-    points = np.delete(as_points(pairs), ring_offsets[1:] - 1) - (2.5 + 2.5j)
-    polygon = np.repeat(np.arange(len(polygon_offsets) - 1), np.diff(polygon_offsets))
-    return Rings(points, np.diff(ring_offsets) - 1), polygon
+    # A smoothed curve is known well enough from a few of its points.
+    place = np.arange(len(points)) - rings.starts[rings.owner]
+    keep = corners | (place % _THINNING == 0) | (rings.counts < 8 * _THINNING)[rings.owner]
+    thinned = Rings(points[keep], np.add.reduceat(keep, rings.starts))
+    return fit(thinned, corners[keep], tangents[keep], tolerance), polygon
 
 
 def _is_stepped(rings: Rings) -> bool:

@@ -6,7 +6,7 @@ from PIL import Image
 
 from einkpipe.cutting.limits import Limits
 from einkpipe.cutting.rings import as_pairs
-from einkpipe.methods.texture.hatch_tone import CELLS_PER_PITCH, blur, openness, sample
+from einkpipe.methods.texture.hatch_tone import CELLS_PER_PITCH, blur, sample, tones_of
 from einkpipe.profiles.cutter import CutterProfile
 from einkpipe.stencil import Drawing
 
@@ -29,7 +29,7 @@ def to_stencil(
     centres = (column + row % 2 / 2 - (columns - 0.5) / 2) * pitch + width_mm / 2
     centres = centres + 1j * ((row - (rows - 1) / 2) * row_step + height_mm / 2)
 
-    tone = blur(openness(picture, profile, width_mm, height_mm), CELLS_PER_PITCH / 4)
+    tone = blur(tones_of(picture, profile, width_mm, height_mm).accented, CELLS_PER_PITCH / 4)
     wanted = sample(tone, centres, (width_mm, height_mm)) * (largest / smallest) ** 2
     # Below the smallest hole, an ordered dither leaves some holes out.
     threshold = 0.25 + 0.25 * ((column - row // 2 - row) % 3)

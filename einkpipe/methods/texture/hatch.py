@@ -15,7 +15,7 @@ from einkpipe.errors import InputError
 from einkpipe.methods.texture.hatch_blank import with_blank_areas
 from einkpipe.methods.texture.hatch_flow import CELLS, Lines, flow_lines
 from einkpipe.methods.texture.hatch_strokes import Gouge, carve
-from einkpipe.methods.texture.hatch_tone import Plane, blur, openness, resized, sample
+from einkpipe.methods.texture.hatch_tone import Plane, blur, resized, sample, tones_of
 from einkpipe.methods.texture.model import load_texture_model
 from einkpipe.profiles.cutter import CutterProfile
 from einkpipe.stencil import Drawing
@@ -42,9 +42,9 @@ def to_stencil(
         raise InputError(f"The model {profile.model} has no usable cutter exit. Train it again.")
     cosine, sine, wave, chop = maps
 
-    tone = openness(picture, profile, *size)
+    tones = tones_of(picture, profile, *size)
     corner = complex(across - width_mm / pitch, down - height_mm / pitch) / 2 + _OVERRUN * (1 + 1j)
-    towards_light = _light_ridges(tone, size)
+    towards_light = _light_ridges(tones.accented, size)
     lines = flow_lines(
         _directions(*_calmed(cosine, sine), wave),
         pull=lambda points: towards_light((points - corner) * pitch),
@@ -52,7 +52,7 @@ def to_stencil(
     lines = Lines(lines.points - corner, lines.counts).halved()
 
     gouge = Gouge.within(Limits.of(profile).with_margin(), pitch)
-    slots = carve(lines, tone, blur(chop, 1), size, gouge, profile.seed)
+    slots = carve(lines, tones, blur(chop, 1), size, gouge, profile.seed)
     return Drawing(with_blank_areas(slots, picture, profile, size, gouge.web), *size)
 
 

@@ -10,7 +10,7 @@ from einkpipe.cutting.limits import Limits
 from einkpipe.cutting.rings import Floats, Indices, Mask, Points, Rings, Shapes, spread, starts_of
 from einkpipe.cutting.shapes import NO_SHAPES, polygons_in
 from einkpipe.methods.texture.hatch_flow import STEP, Lines
-from einkpipe.methods.texture.hatch_tone import Plane, blur, sample
+from einkpipe.methods.texture.hatch_tone import Plane, Tones, blur, sample
 
 _ACROSS = (np.arange(5) + 0.5) / 5  # where the tone is read, from one side of a lane to the other
 _TIP = 1 - np.cos(np.arange(4) * np.pi / 6)  # shares of an end's length: a quarter ellipse
@@ -19,6 +19,7 @@ _FAINTEST = 0.3  # of the narrowest slot: below this the material is left whole
 _SHORTEST_PITCHES = 3.0  # the stroke of the choppiest hatch
 _PROOFS = 3
 _PROOF_CELLS = 3  # to a pitch
+_PROOF_BLUR = 2.0  # cells: errors finer than this are the accents
 _CORRECTION = 0.7  # the share of a proof's error that the next one makes up
 
 
@@ -78,21 +79,25 @@ class _Strokes(NamedTuple):
 
 
 def carve(
-    lines: Lines, tone: Plane, chop: Plane, size: tuple[float, float], gouge: Gouge, seed: int
+    lines: Lines, tones: Tones, chop: Plane, size: tuple[float, float], gouge: Gouge, seed: int
 ) -> Shapes:
     """Ties, dashes and the ends of lines all shift the tone, so proof the block and correct it."""
-    lanes = _Lanes(lines, tone, chop, size, gouge, seed)
+    lanes = _Lanes(lines, tones.accented, chop, size, gouge, seed)
     shape = tuple(max(round(mm / gouge.pitch * _PROOF_CELLS), 2) for mm in size[::-1])
     rows, columns = ((np.arange(n) + 0.5) * mm / n for n, mm in zip(shape, size[::-1], strict=True))
     aim = (
-        sample(tone, columns + 1j * rows[:, None], size).astype(np.float32) * 0.96 * gouge.most_open
+        sample(tones.plain, columns + 1j * rows[:, None], size).astype(np.float32)
+        * 0.96
+        * gouge.most_open
     )
 
     wanted = lanes.tones * gouge.most_open
     is_marked = lanes.tones > 0.02  # what is wholly dark stays uncut
     for _ in range(_PROOFS):
         proof = lanes.strokes(wanted).openness(size, (shape[0], shape[1]))
-        error = sample(blur(aim - proof, 0.7 * _PROOF_CELLS), lanes.lines.points, size)
+        error = sample(
+            blur(aim - blur(proof, _PROOF_CELLS / 2), _PROOF_BLUR), lanes.lines.points, size
+        )
         wanted = wanted + _CORRECTION * error * is_marked
     return lanes.strokes(wanted).polygons()
 

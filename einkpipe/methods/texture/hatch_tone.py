@@ -1,5 +1,7 @@
 """How open each part of a cut picture should be."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -10,13 +12,13 @@ from einkpipe.profiles.cutter import CutterProfile
 Plane = NDArray[np.float32]
 
 CELLS_PER_PITCH = 6
-_CLIPPED_PERCENT = 3.5
-_MOST_STRETCH = 0.27  # beyond this, a picture's mid-tones would turn solid
-_FLAT_RANGE = 0.15  # a picture with less range than this is stretched less: it would be all noise
+_CLIPPED_PERCENTS = (4, 3, 2, 1.2, 0.6, 0.3, 0.1, 0)
+_MOST_LOST = 0.03  # of the picture's variance, to clipping
+_TRULY_DARK = 0.15
+_FLAT_RANGE = 0.08  # stretching a picture with less range than this would show only noise
 _DETAIL_BOOST = 1.1
 _ACCENT = 2.0
 _DETAIL_PITCHES = 0.6
-_MURKY_GAMMA = 0.85
 _COLOUR_EDGE = 0.026  # a slope of chroma, in one cell, that earns a keyline
 
 
@@ -25,29 +27,48 @@ def resized(picture: Image.Image, width_mm: float, height_mm: float, cell: float
     return picture.resize(size, Image.Resampling.BICUBIC, reducing_gap=3)
 
 
-def openness(
-    picture: Image.Image, profile: CutterProfile, width_mm: float, height_mm: float
-) -> Plane:
-    """From 0, uncut, to 1, as open as the material allows; CELLS_PER_PITCH cells to a pitch.
+class Tones(NamedTuple):
+    """From 0, uncut, to 1, as open as the material allows; CELLS_PER_PITCH cells to a pitch."""
 
-    A cut has few tones and coarse marks, so the picture's range is stretched over all of them,
-    and detail of about a mark's size is strengthened. Colour edges get a keyline.
+    plain: Plane  # what the piece should show from afar
+    accented: Plane  # what each mark should follow
+
+
+def tones_of(
+    picture: Image.Image, profile: CutterProfile, width_mm: float, height_mm: float
+) -> Tones:
+    """A cut has few tones and coarse marks, so the picture's range is stretched over all of them.
+
+    The accents strengthen detail of about a mark's size, and give colour edges a keyline.
     """
     small = resized(picture, width_mm, height_mm, profile.line_pitch / CELLS_PER_PITCH)
     tone, blue, red = np.moveaxis(np.asarray(small.convert("YCbCr"), np.float32) / 255, 2, 0)
     detail = tone - blur(tone, _DETAIL_PITCHES * CELLS_PER_PITCH)
     # Small dark marks, such as eyes and lips, carry a likeness: deepen them most.
     detail = _DETAIL_BOOST * detail + _ACCENT * np.minimum(detail + 0.04, 0)
+    keylines = _colour_edges(tone, blue, red)
     if profile.openings == "dark":
         tone, detail = 1 - tone, -detail
-    broad = blur(tone, 0.7 * CELLS_PER_PITCH)[::3, ::3]
-    low, middle, high = np.percentile(broad, [_CLIPPED_PERCENT, 50, 100 - _CLIPPED_PERCENT])
-    stretch = min((high - low) / _FLAT_RANGE, 1)
-    low, high = stretch * min(low, _MOST_STRETCH), 1 - stretch * min(1 - high, 2 * _MOST_STRETCH)
-    stretched = np.clip((tone + detail - low) / (high - low), 0, 1)
-    # Lift a murky picture, where much would be too dark for the narrowest opening.
-    gamma = np.interp((middle - low) / (high - low), [0.25, 0.5], [_MURKY_GAMMA, 1])
-    return np.asarray(stretched**gamma * (1 - _colour_edges(tone, blue, red)), np.float32)
+    low, high = _ends(blur(tone, 0.7 * CELLS_PER_PITCH)[::3, ::3].ravel())
+    plain = (tone - low) / (high - low)
+    accented = np.clip(plain + detail / (high - low), 0, 1) * (1 - keylines)
+    # What the eye blends is clipped only after blending, or fine bright detail would count less.
+    return Tones(np.clip(blur(plain, CELLS_PER_PITCH / 2), 0, 1), accented)
+
+
+def _ends(tones: Plane) -> tuple[float, float]:
+    """The tones to leave uncut and to open fully."""
+    if np.ptp(tones) < _FLAT_RANGE:
+        return 0.0, 1.0
+    # Clip as much as leaves the picture true: a few bright spots may be all that there is to see.
+    for clipped in _CLIPPED_PERCENTS:
+        low, lower, high = np.percentile(tones, [clipped, 15, 100 - clipped]).tolist()
+        lost = tones - np.clip(tones, low, high)
+        if lost.var() < _MOST_LOST * tones.var():
+            break
+    # A broad mid-tone that happens to be the darkest, as in a chart, must not turn solid.
+    floor = lower - 0.35 * (high - lower)
+    return min(low, max(floor, _TRULY_DARK)), high + 1e-3
 
 
 def _colour_edges(tone: Plane, blue: Plane, red: Plane) -> Plane:
