@@ -1,4 +1,4 @@
-"""Rebuild the pictures of docs/tiles.md. benchmarks/tiles_error.py draws the error curves."""
+"""Rebuild the pictures of docs/tiles.md."""
 
 from pathlib import Path
 

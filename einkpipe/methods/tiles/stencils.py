@@ -45,8 +45,12 @@ def _stencil(
     matcher: Matcher,
 ) -> Stencil:
     book, web = matcher.codebook, profile.min_web * _ALLOWANCE
-    webs = _LETTER_WEBS if book.characters else _MOTIF_WEBS
-    least = web + max(webs * profile.min_web, profile.min_hole * _ALLOWANCE / _stroke(book))
+    hole, strokes = profile.min_hole * _ALLOWANCE, _strokes(book)
+    if book.characters:  # nearly all letters must keep their strokes
+        finest = max(float(np.percentile(strokes[strokes > 0] if strokes.any() else 0, 3)), 0.08)
+        least = web + max(_LETTER_WEBS * profile.min_web, hole / finest)
+    else:  # motifs that come out too fine are left uncut, and their neighbours make up the tone
+        least = web + _MOTIF_WEBS * max(profile.min_web, profile.min_hole)
     pitch = profile.pitch or max(least, max(width_mm, height_mm) / _MAX_ALONG)
     if pitch < least * 0.999:
         raise InputError(
@@ -71,20 +75,18 @@ def _stencil(
     plane = np.asarray(light if profile.openings == "light" else ImageOps.invert(light))
     bar = 0 if profile.backed else web
     fields = np.stack([_field(tile[..., 0], tile_mm, cell_mm, samples, bar) for tile in book.tiles])
+    if not book.characters:
+        fields[strokes * tile_mm[1] < profile.min_hole] = -0.5
     shown = (fields > 0).mean(axis=(1, 2), dtype=np.float32)[:, None]
     labels = matcher.arrange(plane, shown=shown * (255 / max(shown.max(), 1e-3)))
     field = fields[labels].swapaxes(1, 2).reshape(grid * samples)
     return Stencil(field, width_mm, height_mm)
 
 
-def _stroke(book: Codebook) -> float:
-    """The width of the finer openings, as a share of the tile's. The very finest may be lost."""
-    widths = [
-        2 * ndimage.distance_transform_edt(np.pad(tile[..., 0] > 127, 1)).max() - 1
-        for tile in book.tiles[:: -(-len(book) // 256)]
-        if tile.max() > 127
-    ]
-    return max(float(np.percentile(widths or [0], 3)) / int(book.tiles.shape[2]), 0.08)
+def _strokes(book: Codebook) -> NDArray[np.float64]:
+    """The widest circle that fits in each tile's opening, as a share of the tile's width."""
+    reach = [ndimage.distance_transform_edt(np.pad(t[..., 0] > 127, 1)).max() for t in book.tiles]
+    return np.asarray((2 * np.array(reach) - 0.5).clip(0) / book.tiles.shape[2])
 
 
 def _field(
