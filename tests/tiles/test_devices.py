@@ -41,7 +41,7 @@ def test_greys_follow_the_tone_curve_and_the_ends_stay_pure(method, model, depth
         frame = einkpipe.render(flat((luma,) * 3), profile, method=method, model=model)
         errors.append(abs(frame.levels.mean() / (2**depth - 1) - tone_table(profile)[luma]))
     assert max(errors[0], errors[-1]) < 1e-6
-    assert np.mean(errors) < 0.05
+    assert np.mean(errors) < 0.04
     assert max(errors) < 0.16  # mid-grey lies between the densest glyph and its reverse
 
 

@@ -6,13 +6,13 @@ from numpy.typing import NDArray
 
 from einkpipe.methods.tiles.codebook import Bytes, Labels
 
-_LANES = 4096
+_LANES = 512  # enough to overlap their waits, and few enough to stay in the nearest cache
 
 
 @njit(cache=True, nogil=True)
 def walk(
     samples: Bytes,
-    starts: NDArray[np.intp],
+    starts: NDArray[np.uint32],
     offsets: NDArray[np.uint32],
     tests: NDArray[np.uint16],
     labels: Labels,
@@ -29,10 +29,10 @@ def walk(
         nodes[:] = 1
         for _ in range(depth):
             for lane in range(len(batch)):
-                node = nodes[lane]
+                node = np.uint64(nodes[lane])
                 test = tests[node]
                 sample = samples[np.uint64(batch[lane]) + offsets[np.uint8(test >> 8)]]
-                nodes[lane] = node + node + np.uint32(sample > np.uint8(test))
+                nodes[lane] = node + node + np.uint64(sample > np.uint8(test))
         for lane in range(len(batch)):
             chosen[first + lane] = labels[np.uint64(nodes[lane] - len(tests))]
     return chosen

@@ -50,29 +50,29 @@ class Tree:
 @lru_cache(maxsize=8)
 def _layout(
     rows: int, height: int, columns: int, width: int, channels: int
-) -> tuple[NDArray[np.intp], NDArray[np.uint32]]:
+) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
     """Where each cell starts in a flat plane, and how far from there each of its samples is."""
     across = width * channels
     line = columns * across
     offsets = np.zeros(MAX_SAMPLES, np.uint32)
     offsets[: height * across] = (np.arange(height)[:, None] * line + np.arange(across)).ravel()
     starts = np.arange(rows)[:, None] * (height * line) + np.arange(0, line, across)
-    return starts.ravel(), offsets
+    return starts.ravel().astype(np.uint32), offsets
 
 
 def walk_arrays(
     samples: Bytes,
-    starts: NDArray[np.intp],
+    starts: NDArray[np.uint32],
     offsets: NDArray[np.uint32],
     tests: NDArray[np.uint16],
     labels: Labels,
     depth: int,
 ) -> Labels:
     """Take all cells down the tree together, a level at a time."""
-    nodes = np.ones(len(starts), np.intp)
+    nodes, origins = np.ones(len(starts), np.intp), starts.astype(np.intp)
     for _ in range(depth):
         test = tests.take(nodes)
-        above = samples.take(starts + offsets.take(test >> 8)) > test.astype(np.uint8)
+        above = samples.take(origins + offsets.take(test >> 8)) > test.astype(np.uint8)
         nodes += nodes
         nodes += above
     return labels.take(nodes - len(tests))

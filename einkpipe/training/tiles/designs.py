@@ -45,7 +45,7 @@ def braille() -> Codebook:
     x, y = _coordinates(48, 96)
     # Each dot fills two thirds of its place, so that it falls on whole pixels.
     dots = [
-        np.hypot(x + 1 - (column + 1 / 3), 2 * (y + 1) - (row + 1 / 3)) < 1 / 3
+        (3 * (x + 1 - column) - 1) ** 4 + (3 * (2 * y + 2 - row) - 1) ** 4 < 1
         for column, row in _BRAILLE_DOTS
     ]
     bits = np.arange(256)[:, None] >> np.arange(8) & 1
