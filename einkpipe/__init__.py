@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from einkpipe.cutting.report import CutReport
     from einkpipe.frame import Frame
     from einkpipe.framefile import read_frame
+    from einkpipe.pipeline.batch import Batch
     from einkpipe.pipeline.bridge import install_bridge, ports, remove_bridge
     from einkpipe.pipeline.calibrate import calibrate, step_chart
     from einkpipe.pipeline.compare import compare
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from einkpipe.profiles.loading import load_profile
 
 _HOMES = {
+    "Batch": "pipeline.batch",
     "CutJob": "cutting.job",
     "CutReport": "cutting.report",
     "Frame": "frame",
@@ -68,6 +70,7 @@ _HOMES = {
 }
 
 __all__ = [
+    "Batch",
     "CutJob",
     "CutReport",
     "DeviceError",

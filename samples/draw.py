@@ -1,10 +1,10 @@
-"""Draw the chart, dashboard, map and logo in this folder: `python samples/draw.py`."""
+"""Draw the chart, dashboard, map, logo and painting in this folder: `python samples/draw.py`."""
 
 import math
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 HERE = Path(__file__).parent
 SIZE = (800, 480)
@@ -140,6 +140,34 @@ def logo() -> Image.Image:
     return page.convert("RGBA")
 
 
+def painting() -> Image.Image:
+    """Hills under an evening sun, laid on in short strokes."""
+    rng, (width, height) = np.random.default_rng(4), (1600, 1200)
+    y, x = np.mgrid[:height, :width] / height
+    radius = np.hypot(x - 0.9, y - 0.29)
+    sky = ["#fffbe0", "#f7c948", "#f08a3c", "#d9679f", "#7f8fe8", "#3f9fd8", "#2a5fae"]
+    layer = np.digitize(radius, [0.11, 0.18, 0.27, 0.39, 0.54, 0.76])
+    slope = np.arctan2(y - 0.29, x - 0.9) + np.pi / 2
+    hills = {"#43307a": (0.5, 4, 2.6), "#4fb54a": (0.63, 5, 0), "#e3b53a": (0.75, 4, 3.4)}
+    hills["#c8402f"] = (0.88, 5, 0.6)
+    for number, (level, waves, phase) in enumerate(hills.values(), len(sky)):
+        below = y > level + 0.06 * np.sin(waves * x + phase)
+        layer[below], slope[below] = number, 0.06 * waves * np.cos(waves * x + phase)[below]
+    for at, foot, tall in ((0.22, 0.86, 0.66), (0.37, 0.8, 0.42)):
+        up = ((foot - y) / tall).clip(0, 1)
+        tree = abs(x - at - 0.008 * np.sin(30 * y)) < 0.17 * tall * up**0.35 * (1 - up)
+        layer[tree], slope[tree] = len(sky) + len(hills), np.pi / 2
+    colours = np.array([ImageColor.getrgb(each) for each in (*sky, *hills, "#10301f")])[layer]
+    page = Image.fromarray(colours.astype(np.uint8))
+    draw = ImageDraw.Draw(page)
+    for across, down in rng.integers(0, (width, height), (16000, 2)):
+        reach = 15 * np.array([np.cos(slope[down, across]), np.sin(slope[down, across])])
+        paint = (colours[down, across] + rng.normal(0, 7) + rng.normal(0, 4, 3)).clip(0, 255)
+        ends = [*((across, down) - reach), *((across, down) + reach)]
+        draw.line(ends, tuple(paint.astype(int)), 8)
+    return page.reduce(2)
+
+
 if __name__ == "__main__":
     for name, make in {
         "chart": chart,
@@ -148,3 +176,4 @@ if __name__ == "__main__":
         "logo": logo,
     }.items():
         make().save(HERE / f"{name}.png", optimize=True)
+    painting().save(HERE / "painting.jpg", quality=90)

@@ -58,6 +58,11 @@ class LazyGroup(click.Group):
         except EinkpipeError as error:
             click.echo(f"Error: {error}", err=True)
             sys.exit(error.exit_code)
+        except OSError as error:
+            if error.filename is None:  # such as a closed pipe, which click handles
+                raise
+            click.echo(f"Error: {error.filename}: {error.strerror}.", err=True)
+            sys.exit(EinkpipeError.exit_code)
 
 
 @click.group(
