@@ -22,11 +22,11 @@ def make_coupon(profile: CutterProfile) -> tuple[Piece, tuple[str, ...]]:
     slots = shapely.box(lefts, margin, lefts + slot, margin + slot_length)
     row = 2 * margin + slot_length + holes[0] / 2
     centres = shapely.points(np.linspace(lefts[0] + slot, lefts[-1], len(holes)), row)
-    circles = shapely.buffer(centres, holes / 2, quad_segs=16)
+    circles = np.asarray(shapely.buffer(centres, holes / 2, quad_segs=16))
     square = shapely.box(margin, margin, margin + _SQUARE_MM, margin + _SQUARE_MM)
     width, height = float(lefts[-1] + slot + margin), float(row + holes[0] / 2 + margin)
 
-    openings = [opening.exterior for opening in (*slots, *circles, square)]
+    openings = [opening.exterior for opening in (*np.asarray(slots), *circles, square)]
     sheet = shapely.orient_polygons(
         shapely.Polygon(shapely.box(0, 0, width, height).exterior, openings)
     )

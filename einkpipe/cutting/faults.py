@@ -122,7 +122,7 @@ def long_strips(
     needed = np.union1d(pairs, pocketed)
     rough[needed] = shapely.simplify(openings[long[needed]], limits.tolerance / 2)
     grown[needed] = grow(rough[needed], limits.sturdy / 2)
-    between, pair = polygons_by_source(shapely.intersection(*grown[pairs.T]))
+    between, pair = polygons_by_source(shapely.intersection(grown[pairs[:, 0]], grown[pairs[:, 1]]))
     closed = grow(grown[pocketed], -BUFFER_SHORTFALL * limits.sturdy / 2)
     within, owner = polygons_by_source(shapely.difference(closed, rough[pocketed]))
 

@@ -21,7 +21,7 @@ def draw_piece(
 ) -> Image.Image:
     """Openings are light or dark as the profile says, and widened by the kerf as in the cut."""
     material, opening = (DARK, LIGHT) if profile.openings == "light" else (LIGHT, DARK)
-    size = [max(round(side * longest_side / max(piece.page)), 1) for side in piece.page]
+    size = [max(int(side / max(piece.page) * longest_side), 1) for side in piece.page]
     scale = _OVERSAMPLING * longest_side / max(piece.page)
     image = Image.new("P", (size[0] * _OVERSAMPLING, size[1] * _OVERSAMPLING))
     image.putpalette([*opening, *material, *BRIDGE])

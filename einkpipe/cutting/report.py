@@ -73,7 +73,7 @@ def report_on(
     advice = {
         "Mirrored already: do not mirror it again in the cutter's software.": profile.mirror,
         "Kerf is compensated already: leave the software's kerf offset at 0.": piece.kerf,
-        f"Kerf is not compensated: set the software's offset to {profile.kerf / 2:g} mm, outwards.": (
+        f"Kerf is not compensated: offset by {profile.kerf / 2:g} mm in the software.": (
             profile.kerf and not piece.kerf
         ),
         f"Some software refuses more than {_MANY_SHAPES} shapes: see max_shapes.": (

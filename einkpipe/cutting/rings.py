@@ -35,7 +35,7 @@ def unit(vectors: Points) -> Points:
 
 
 def starts_of(counts: Indices) -> Indices:
-    return counts.cumsum() - counts
+    return np.asarray(counts.cumsum() - counts)
 
 
 def spread(counts: Indices) -> tuple[Indices, Indices]:
@@ -48,7 +48,7 @@ def least_in_groups(values: Floats, counts: Indices) -> Indices:
     """The index of each group's smallest value. No group may be empty."""
     starts = starts_of(counts)
     hits = (values == np.minimum.reduceat(values, starts).repeat(counts)).nonzero()[0]
-    return hits[hits.searchsorted(starts)]
+    return np.asarray(hits[hits.searchsorted(starts)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +93,8 @@ class Rings:
     def ahead(self, index: Indices, steps: int | Indices) -> Indices:
         """The index of the point so many steps further round the same ring."""
         ring = self.owner[index]
-        return self.starts[ring] + (index - self.starts[ring] + steps) % self.counts[ring]
+        start = self.starts[ring]
+        return np.asarray(start + (index - start + steps) % self.counts[ring])
 
     def turns(self) -> Floats:
         """The signed angle by which each ring turns at each point."""

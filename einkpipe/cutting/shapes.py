@@ -50,7 +50,7 @@ def holds_disc(polygons: Shapes, diameter: float) -> Mask:
     # The largest disc is never narrower than the mean width, which settles most at no cost.
     holds = (mean_width(polygons) >= diameter) & (shapely.get_num_interior_rings(polygons) == 0)
     holds[~holds] = ~shapely.is_empty(grow(polygons[~holds], -diameter / 2))
-    return holds
+    return np.asarray(holds)
 
 
 def has_pocket(polygons: Shapes) -> Mask:

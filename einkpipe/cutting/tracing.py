@@ -25,7 +25,8 @@ def trace_shapes(field: NDArray[np.float32], width: float, height: float) -> Sha
     curves, polygon = traced
     outlines = curves.flattened(0.05).linear_rings()
     cell = np.array([width / field.shape[1], height / field.shape[0]])
-    shapes = shapely.transform(shapely.polygons(outlines, indices=polygon), lambda xy: xy * cell)
+    in_cells = np.asarray(shapely.polygons(outlines, indices=polygon))
+    shapes = shapely.transform(in_cells, lambda xy: xy * cell)
     broken = ~shapely.is_valid(shapes)
     shapes[broken] = shapely.make_valid(shapes[broken], method="structure", keep_collapsed=False)
     return polygons_in(shapes)

@@ -62,11 +62,11 @@ class CutterProfile(PictureProfile):
     """Cut a logo or lettering as outlines where `method` is `texture`."""
     tracer: Literal["native", "potrace"] = "native"
     """What turns outlines into curves. `potrace` needs the extra of that name."""
-    max_shapes: int | None = Field(None, ge=10)
+    max_shapes: int | None = Field(default=None, ge=10)
     """The most closed shapes in a file. A texture is made coarser until it keeps within this."""
     dot_pitch: Length = 0.1
     """The distance between engraved dots."""
-    speed: float = Field(20.0, gt=0)
+    speed: float = Field(default=20.0, gt=0)
     """Cutting speed in mm a second, used only to estimate the time."""
 
     @model_validator(mode="after")
@@ -117,7 +117,7 @@ class MachineProfile(Profile):
     """The tallest job. A machine that takes a roll has none."""
     svg_unit: Literal["mm", "pt", "px"] = "mm"
     """The SVG's user unit, for software that ignores the stated size: 1 mm, 1/72 or 1/96 in."""
-    max_shapes: int | None = Field(None, ge=10)
+    max_shapes: int | None = Field(default=None, ge=10)
     """The most closed shapes that its software imports."""
     inner_colour: Colour = "#ff0000"
     """The stroke of cuts inside the piece."""

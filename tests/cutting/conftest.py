@@ -1,4 +1,4 @@
-"""Reads a cut file back and simulates the whole sheet, sharing no code with the product's checks."""
+"""Reads a cut file back and simulates the whole sheet, with none of the product's checks."""
 
 import re
 from pathlib import Path
@@ -35,7 +35,7 @@ class Simulation:
     def pieces(self, neck=0.0):
         """How many pieces there are if everything narrower than `neck` breaks."""
         cores = shapely.get_parts(self.material.buffer(-max(neck - SLACK_MM, 0) / 2))
-        return int(np.sum(shapely.area(cores) > neck**2 / 20))
+        return int(np.sum(shapely.area(cores) > max(neck**2 / 20, 0.02)))
 
     def keeps(self, x, y):
         return bool(shapely.contains_xy(self.material, x, y))

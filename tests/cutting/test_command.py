@@ -43,7 +43,9 @@ def test_inches_border_rotation_and_dxf(run, folder):
 
 
 def test_the_coupon_command(run):
-    assert "min_web" in run(*["coupon", "-p", "vinyl", "--machine", "cricut-joy", "-o", "c.svg"]).stdout
+    assert (
+        "min_web" in run("coupon", "-p", "vinyl", "--machine", "cricut-joy", "-o", "c.svg").stdout
+    )
     assert Path("c.svg").exists()
 
 

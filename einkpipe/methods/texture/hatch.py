@@ -12,8 +12,9 @@ from PIL import Image
 from einkpipe.cutting.limits import Limits
 from einkpipe.cutting.rings import Points
 from einkpipe.errors import InputError
-from einkpipe.methods.texture.hatch_blank import with_blank_areas
+from einkpipe.methods.texture.hatch_fills import fills
 from einkpipe.methods.texture.hatch_flow import CELLS, Lines, flow_lines
+from einkpipe.methods.texture.hatch_solids import with_blank_areas, with_dark_marks
 from einkpipe.methods.texture.hatch_strokes import Gouge, carve
 from einkpipe.methods.texture.hatch_tone import Plane, blur, resized, sample, tones_of
 from einkpipe.methods.texture.model import load_texture_model
@@ -22,12 +23,14 @@ from einkpipe.stencil import Drawing
 
 _PIXELS_PER_PITCH = 4  # so the model gives one set of values to a square pitch
 _WAVE_SLOPE = 0.55  # radians, at the waviest
+_TREND = 0.7
 _LIGHT_PULL = 0.5
 
 # In pitches.
 _OVERRUN = 3  # lines run past the picture, so that none ends just inside it
-_NEAR, _AROUND, _FAR = 1.5, 3.0, 10.0
+_NEAR, _AROUND, _FAR = 1.5, 4.0, 10.0
 _WAVE_LENGTH = 7.0
+_LEAST_FILL = 8  # square pitches
 
 
 def to_stencil(
@@ -35,25 +38,45 @@ def to_stencil(
 ) -> Drawing:
     pitch, size = profile.line_pitch, (width_mm, height_mm)
     across, down = max(round(width_mm / pitch), 2), max(round(height_mm / pitch), 2)
-    seen = resized(picture, across, down, 1 / _PIXELS_PER_PITCH)
-    seen = Image.blend(seen.convert("L").convert("RGB"), seen, profile.strength)
-    maps = load_texture_model(profile.model).hatch_maps(seen)
-    if len(maps) != 4 or not np.isfinite(maps).all():
-        raise InputError(f"The model {profile.model} has no usable cutter exit. Train it again.")
-    cosine, sine, wave, chop = maps
+    cosine, sine, wave, chop = _character(picture, profile, across, down)
 
     tones = tones_of(picture, profile, *size)
     corner = complex(across - width_mm / pitch, down - height_mm / pitch) / 2 + _OVERRUN * (1 + 1j)
     towards_light = _light_ridges(tones.accented, size)
     lines = flow_lines(
-        _directions(*_calmed(cosine, sine), wave),
+        _directions(cosine, sine, wave),
         pull=lambda points: towards_light((points - corner) * pitch),
     )
     lines = Lines(lines.points - corner, lines.counts).halved()
 
     gouge = Gouge.within(Limits.of(profile).with_margin(), pitch)
-    slots = carve(lines, tones, blur(chop, 1), size, gouge, profile.seed)
+    slots = carve(lines, tones, chop, size, gouge, profile.seed)
+    slots = with_dark_marks(slots, tones, profile, size, gouge.web)
     return Drawing(with_blank_areas(slots, picture, profile, size, gouge.web), *size)
+
+
+def _character(picture: Image.Image, profile: CutterProfile, across: int, down: int) -> Plane:
+    """The model's four maps, made ready to draw, on the grid of the flow."""
+    model = load_texture_model(profile.model)
+
+    def maps_of(image: Image.Image) -> Plane:
+        maps = model.hatch_maps(
+            Image.blend(image.convert("L").convert("RGB"), image, profile.strength)
+        )
+        if len(maps) != 4 or not np.isfinite(maps).all():
+            raise InputError(
+                f"The model {profile.model} has no usable cutter exit. Train it again."
+            )
+        return maps
+
+    small = resized(picture, across, down, 1 / CELLS)
+    cosine, sine, wave, chop = maps_of(resized(small, across, down, 1 / _PIXELS_PER_PITCH))
+    planes = *_calmed(cosine, sine), blur(wave, _NEAR), blur(chop, 1)
+    enlarged = (Image.fromarray(p).resize(small.size, Image.Resampling.BICUBIC) for p in planes)
+    maps = np.stack([np.asarray(plane, np.float32) for plane in enlarged])
+    for pixels, values in fills(small, _LEAST_FILL * CELLS**2, maps_of):
+        maps[:, pixels] = values[:, None]
+    return maps
 
 
 def _calmed(cosine: Plane, sine: Plane) -> list[Plane]:
@@ -63,22 +86,18 @@ def _calmed(cosine: Plane, sine: Plane) -> list[Plane]:
     """
     agreed = np.hypot(blur(cosine, _AROUND), blur(sine, _AROUND))
     trust = (agreed / (blur(np.hypot(cosine, sine), _AROUND) + 1e-6)) ** 3
-    return [blur(plane * trust, _NEAR) + 0.45 * blur(plane, _FAR) for plane in (cosine, sine)]
+    return [blur(plane * trust, _NEAR) + _TREND * blur(plane, _FAR) for plane in (cosine, sine)]
 
 
 def _directions(cosine: Plane, sine: Plane, wave: Plane) -> Points:
     """Unit vectors on the grid of the flow, from maps of twice the lines' angle."""
 
-    def enlarged(plane: Plane) -> Plane:
-        image = Image.fromarray(np.pad(plane, _OVERRUN, "edge"))
-        size = image.width * CELLS, image.height * CELLS
-        return np.asarray(image.resize(size, Image.Resampling.BICUBIC))
-
-    angle = np.arctan2(enlarged(sine), enlarged(cosine)) / 2
+    angle = np.pad(np.arctan2(sine, cosine) / 2, _OVERRUN * CELLS, "edge")
+    wave = np.pad(wave, _OVERRUN * CELLS, "edge")
     turn = np.float32(2 * np.pi / _WAVE_LENGTH / CELLS)
     y, x = (np.sin(np.arange(cells, dtype=np.float32) * turn) for cells in angle.shape)
     level = np.cos(angle) ** 2
-    angle += _WAVE_SLOPE * enlarged(blur(wave, _NEAR)) * (level * x + (1 - level) * y[:, None])
+    angle += _WAVE_SLOPE * wave * (level * x + (1 - level) * y[:, None])
     return np.asarray(np.cos(angle) + 1j * np.sin(angle), np.complex128)
 
 

@@ -210,5 +210,5 @@ def _eased(lines: Lines, gap: Floats) -> Floats:
 
 
 def _nose(width: Floats, gouge: Gouge) -> Floats:
-    """How long an end is: blunt on a wide slot, so that its tie hardly shows, and fine on a thin."""
+    """How long an end is: fine on a thin slot, and blunt on a wide one, to hide its tie."""
     return 0.6 * width + 1.5 * np.maximum(0.4 * gouge.pitch - width, 0)

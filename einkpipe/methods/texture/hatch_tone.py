@@ -1,5 +1,6 @@
 """How open each part of a cut picture should be."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,7 @@ class Tones(NamedTuple):
 
     plain: Plane  # what the piece should show from afar
     accented: Plane  # what each mark should follow
+    darker_than_around: Plane  # by how much, where the picture has a small dark feature
 
 
 def tones_of(
@@ -46,6 +48,9 @@ def tones_of(
     detail = tone - blur(tone, _DETAIL_PITCHES * CELLS_PER_PITCH)
     # Small dark marks, such as eyes and lips, carry a likeness: deepen them most.
     detail = _DETAIL_BOOST * detail + _ACCENT * np.minimum(detail + 0.04, 0)
+    # An edge is darker than the mean on its dark side, but only a mark is darker than both sides.
+    fine, reach = blur(tone, 0.8), round(0.8 * CELLS_PER_PITCH)
+    marks = _closed(fine, reach) - fine
     keylines = _colour_edges(tone, blue, red)
     if profile.openings == "dark":
         tone, detail = 1 - tone, -detail
@@ -53,7 +58,15 @@ def tones_of(
     plain = (tone - low) / (high - low)
     accented = np.clip(plain + detail / (high - low), 0, 1) * (1 - keylines)
     # What the eye blends is clipped only after blending, or fine bright detail would count less.
-    return Tones(np.clip(blur(plain, CELLS_PER_PITCH / 2), 0, 1), accented)
+    return Tones(np.clip(blur(plain, CELLS_PER_PITCH / 2), 0, 1), accented, marks / (high - low))
+
+
+def _closed(plane: Plane, reach: int) -> Plane:
+    """With dark features up to twice `reach` wide filled in from their surroundings."""
+    for pick in (np.maximum, np.maximum, np.minimum, np.minimum):
+        padded = np.pad(plane, ((reach, reach), (0, 0)), "edge")
+        plane = reduce(pick, (padded[row : row + len(plane)] for row in range(2 * reach + 1))).T
+    return plane
 
 
 def _ends(tones: Plane) -> tuple[float, float]:
@@ -67,7 +80,7 @@ def _ends(tones: Plane) -> tuple[float, float]:
         if lost.var() < _MOST_LOST * tones.var():
             break
     # A broad mid-tone that happens to be the darkest, as in a chart, must not turn solid.
-    floor = lower - 0.35 * (high - lower)
+    floor = lower - 0.5 * (high - lower)
     return min(low, max(floor, _TRULY_DARK)), high + 1e-3
 
 

@@ -26,7 +26,7 @@ _BLUE, _GREEN = cmath.exp(-0.6j), cmath.exp(-2.3j)  # as Cb + i Cr
 class HatchExit(nn.Module):
     def __init__(self, channels: int) -> None:
         super().__init__()
-        # Orientation is in the energy of oriented filters, which one layer cannot square for itself.
+        # Orientation is in the energy of oriented filters, so their responses are squared.
         self.filters = nn.Conv2d(3, _FILTERS, 4, stride=2, bias=False)
         self.from_energy = nn.Conv2d(_FILTERS, _WIDTH, 1)
         self.from_features = nn.Conv2d(channels, _WIDTH, 1)
@@ -68,12 +68,13 @@ class HatchExit(nn.Module):
         strain = (flow - torch.stack([pull.real, pull.imag], 1)).square().sum(1)
         bending = flow.diff(dim=2).square().mean() + flow.diff(dim=3).square().mean()
         read = self.decoder(torch.cat([flow * weight[:, None], maps[:, 2:]], 1)).float()
-        return (
+        loss: Tensor = (
             (weight * strain).mean()
             + 0.5 * bending
             + 0.05 * F.mse_loss(read, colour[:, :2])
             + 0.5 * F.mse_loss(maps[:, 2:], character)
         )
+        return loss
 
 
 def _colour(planes: Tensor) -> Tensor:
