@@ -1,5 +1,6 @@
 """`einkpipe studio`."""
 
+import signal
 import webbrowser
 from threading import Thread
 
@@ -29,3 +30,5 @@ def studio(browser: bool, port: int) -> None:
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
     serve(port, announce)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    click.echo("Stopping, once any work in hand is done. Ctrl-C again does not wait.", err=True)

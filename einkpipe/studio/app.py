@@ -19,6 +19,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
+from einkpipe.epaper.boards import parse_pins
 from einkpipe.errors import EinkpipeError, InputError
 from einkpipe.files import shipped, write_atomic
 from einkpipe.pipeline.bridge import install_bridge, ports
@@ -34,6 +35,14 @@ from einkpipe.studio.uploads import MAX_UPLOAD_BYTES, ForgottenError, Uploads
 
 MAX_CHOICES_BYTES = 16 * 1024
 FACTS_HEADER = "X-Facts"
+# The library's messages name the command's options, and the page has controls in their place.
+_OPTIONS_IN_WORDS = {
+    r"^In the options: ": "",
+    r"--rotate 90 --width": "rotating it, at a width of",
+    r"(?<=\. )--width": "A width of",
+    r"--(width|border) (?=\d)": r"a \1 of ",
+    r"--(width|border)": r"\1",
+}
 
 Asked = TypeVar("Asked", bound=BaseModel)
 Endpoint = Callable[[Request], Awaitable[Response]]
@@ -51,7 +60,8 @@ class Studio:
 
     def routes(self) -> list[Route]:
         with_order: dict[str, Callable[[Order], Response]] = {
-            "source": self.source,
+            "source": lambda order: _picture(self.results.source(order)),
+            "draft": lambda order: _picture(*self.results.draft(order)),
             "thumbnail": lambda order: _picture(self.results.thumbnail(order)),
             "result": lambda order: self.view(order, "result"),
             "unmarked": lambda order: self.view(order, "unmarked"),
@@ -75,9 +85,6 @@ class Studio:
         data = await _body(request, MAX_UPLOAD_BYTES)
         key = self.uploads.add(request.query_params.get("name", ""), data)
         return JSONResponse({"picture": key})
-
-    def source(self, order: Order) -> Response:
-        return _picture(self.results.source(order.upload, order.profile.page))
 
     def view(self, order: Order, name: str) -> Response:
         return _picture(self.results.view(order, name), self.results.facts(order))
@@ -111,9 +118,8 @@ class Studio:
 
     async def install(self, request: Request) -> Response:
         choice = await _asked(request, BoardChoice)
-        backup = await run_in_threadpool(
-            lambda: install_bridge(check_port(choice.port, emulator=False), choice.board)
-        )
+        port, pins = check_port(choice.port, emulator=False), parse_pins(choice.pins)
+        backup = await run_in_threadpool(install_bridge, port, choice.board, pins)
         return JSONResponse({"backup": backup})
 
     def _taking_order(self, handler: Callable[[Order], Response]) -> Endpoint:
@@ -174,8 +180,9 @@ def _download(name: str, data: bytes) -> Response:
 
 
 def _refusal(_request: Request, error: Exception) -> Response:
-    """The library's own message, with controls in the place of the command's options."""
-    text = re.sub(r"--(?=width|rotate|border|method)|^In the options: ", "", str(error))
+    text = str(error)
+    for option, words in _OPTIONS_IN_WORDS.items():
+        text = re.sub(option, words, text)
     statuses: dict[type[Exception], int] = {TooLargeError: 413, ForgottenError: 410}
     return PlainTextResponse(text, statuses.get(type(error), 400))
 

@@ -100,13 +100,15 @@ def _describe(entry: Listed) -> Json:
     facts["kind"] = entry.kind
     if isinstance(profile, MachineProfile | CutterProfile):
         facts["tool"] = profile.tool
+    if isinstance(profile, CutterProfile):
+        facts |= {"engraves": profile.operation == "engrave", "backed": profile.backed}
     if isinstance(profile, DisplayProfile):
         facts |= {
             "size": profile.size,
             "greys": 2**profile.depth,
             "inks": list((profile.inks or {}).values()),
             "serial": profile.panel is not None,
-            "bridged": profile.panel is not None and profile.panel.controller != "inkplate",
+            "needs_bridge": profile.panel is not None and profile.panel.controller != "inkplate",
             "delivery": profile.file.delivery,
         }
     if isinstance(profile, Device):

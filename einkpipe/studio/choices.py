@@ -44,3 +44,4 @@ class Choices(BaseModel):
 class BoardChoice(BaseModel):
     port: str
     board: str
+    pins: str = ""  # as for `bridge install --pins`

@@ -8,10 +8,11 @@ from einkpipe.cutting.job import CutJob, engraving_path
 from einkpipe.errors import InputError
 from einkpipe.frame import Frame
 from einkpipe.framefile import encode_frame
+from einkpipe.picture.fitting import Fitting, cropped
 from einkpipe.picture.loading import load_picture
 from einkpipe.pipeline.cut import cut
 from einkpipe.pipeline.prepare import load_for, place, read_picture
-from einkpipe.pipeline.render import load_display, render_loaded
+from einkpipe.pipeline.render import load_display, render, render_loaded
 from einkpipe.pipeline.restore import restore
 from einkpipe.preview import preview
 from einkpipe.profiles.cutter import CutterProfile
@@ -24,6 +25,7 @@ from einkpipe.studio.uploads import Recent, Upload
 
 PIECE_SIDE = 1600
 SOURCE_SIDE = 640
+WORKING_SIDE = 1600
 THUMBNAIL = (168, 104)
 MOST_SHOWN_PIXELS = 50_000_000  # beyond this, a browser's canvas stays blank
 _MARKS_IN_THUMBNAIL = 36  # webs and holes along its shorter side
@@ -38,16 +40,21 @@ _UNADJUSTED = {
 }
 
 
+_working_size = Fitting((WORKING_SIDE, WORKING_SIDE)).scaled
+
+
 class Results:
     def __init__(self) -> None:
-        self._loaded: Recent[Image.Image] = Recent(4)
+        self._copies: Recent[Image.Image] = Recent(2)
+        self._loaded: Recent[Image.Image] = Recent(2)
         self._frames: Recent[Frame] = Recent(2)
         self._jobs: Recent[CutJob] = Recent(2)
 
     def frame(self, order: Order) -> Frame:
         display = load_display(order.profile)
+        key = order.upload, display.model_dump_json()
         return self._frames.get(
-            (order.upload, display.model_dump_json()), lambda: self._render(order.upload, display)
+            key, lambda: render_loaded(self._load(order.upload, display), display)
         )
 
     def job(self, order: Order) -> CutJob:
@@ -58,14 +65,7 @@ class Results:
     def facts(self, order: Order) -> Json:
         if isinstance(order.profile, CutterProfile):
             return asdict(self.job(order).report)
-        frame = self.frame(order)
-        fewer = f"The device limits the file's size, so this has {len(frame.palette)} greys."
-        return {
-            "method": order.profile.method,
-            "size": frame.size,
-            "levels": len(frame.palette),
-            "notes": [fewer] if frame.depth < order.profile.depth else [],
-        }
+        return _frame_facts(self.frame(order), order.profile)
 
     def view(self, order: Order, name: str) -> Image.Image:
         """`result` and `original`; for a cut also `unmarked`, and for a frame `restored`."""
@@ -83,25 +83,31 @@ class Results:
             return restore(replace(frame, made={**frame.made, "rotate": 0}))
         return preview(frame)
 
-    def source(self, upload: Upload, page: int) -> Image.Image:
+    def source(self, order: Order) -> Image.Image:
         """The whole picture, small, to be cropped by eye."""
-        picture = load_picture(upload.data, needed=(SOURCE_SIDE,) * 2, page=page)
+        picture = self._copy(order).copy()
         picture.thumbnail((SOURCE_SIDE,) * 2)
         return picture
+
+    def draft(self, order: Order) -> tuple[Image.Image, Json]:
+        """The result while a crop is moving: each new crop would decode the picture again."""
+        frame = self._from_copy(order)
+        return preview(frame), _frame_facts(frame, load_display(order.profile))
 
     def thumbnail(self, order: Order) -> Image.Image:
         """A small device of the same kind: shrinking the real result would hide its marks."""
         profile = order.profile
         if isinstance(profile, DisplayProfile):
-            small = {"width": THUMBNAIL[0], "height": THUMBNAIL[1], "fit": "cover"}
-            return preview(self._render(order.upload, load_display(profile, overrides=small)))
+            across, down = THUMBNAIL
+            return preview(self._from_copy(order, width=across, height=down, fit="cover"))
         mark = profile.min_web + profile.min_hole
-        if profile.operation == "engrave":
-            mark /= 4
-        across, down = read_picture(order.upload.data, profile, needed=(64, 64)).size
+        small = load_as(CutterProfile, profile, {"border": f"{1.5 * mark:f}mm", "page": 1})
+        picture = self._copy(order)
+        across, down = cropped(picture, profile.crop).size
         shape = down / across if profile.rotate % 180 else across / down
-        width = _MARKS_IN_THUMBNAIL * mark * min(max(shape, 1), 3) + 2 * profile.border
-        job = _cut(replace(order, machine=None, width=f"{width:f}mm"))
+        marks = _MARKS_IN_THUMBNAIL * min(max(shape, 1), 3)
+        width = marks * (8 * small.dot_pitch if small.operation == "engrave" else mark)
+        job = cut(picture, small, width + 2 * small.border, method=small.method)
         return in_material(job, 3 * THUMBNAIL[0], mark_bridges=False)
 
     def file(self, order: Order) -> tuple[str, bytes]:
@@ -114,8 +120,18 @@ class Results:
             return engraving_path(name).name, job.engraving_png
         return name, (job.dxf if order.format == "dxf" else job.svg).encode()
 
-    def _render(self, upload: Upload, display: DisplayProfile) -> Frame:
-        return render_loaded(self._load(upload, display), display)
+    def _copy(self, order: Order) -> Image.Image:
+        """The whole page at a working size, for what need not equal a saved file."""
+        upload, page, paper = order.upload, order.profile.page, order.profile.paper
+
+        def load() -> Image.Image:
+            picture = load_picture(upload.data, needed=_working_size, page=page, paper=paper)
+            return picture.reduce(max(1, max(picture.size) // WORKING_SIDE))
+
+        return self._copies.get((upload, page, paper), load)
+
+    def _from_copy(self, order: Order, **changes: object) -> Frame:
+        return render(self._copy(order), order.profile, overrides={"page": 1, **changes})
 
     def _load(self, upload: Upload, display: DisplayProfile) -> Image.Image:
         key = upload, display.model_dump_json(include=_LOADING)
@@ -126,6 +142,16 @@ class Results:
                 "Crop the picture, or choose a device that has a size."
             )
         return picture
+
+
+def _frame_facts(frame: Frame, display: DisplayProfile) -> Json:
+    fewer = f"The device limits the file's size, so this has {len(frame.palette)} greys."
+    return {
+        "method": display.method,
+        "size": frame.size,
+        "levels": len(frame.palette),
+        "notes": [fewer] if frame.depth < display.depth else [],
+    }
 
 
 def _cut(order: Order) -> CutJob:

@@ -1,5 +1,6 @@
 """Listening, on loopback only."""
 
+import logging
 import os
 import secrets
 import socket
@@ -13,6 +14,12 @@ from einkpipe.studio.app import make_app
 
 LOOPBACK = "127.0.0.1"
 STOP_GRACE = 1  # seconds for open requests, after Ctrl-C
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        logging.disable(logging.ERROR)  # requests that Ctrl-C cuts off are no fault
+        await super().shutdown(sockets)
 
 
 def serve(port: int, on_address: Callable[[str], None]) -> None:
@@ -37,4 +44,4 @@ def serve(port: int, on_address: Callable[[str], None]) -> None:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     with listener, suppress(KeyboardInterrupt):
         on_address(f"http://{LOOPBACK}:{listener.getsockname()[1]}/{secret}/")
-        uvicorn.Server(config).run([listener])
+        _Server(config).run([listener])

@@ -2,14 +2,16 @@
 // The profile's crop comes before its rotation, while the user sees the picture already turned.
 
 import { $, clamp, percent, setSlider } from "./dom.js";
-import { edit, onUpdate, setting, state } from "./state.js";
+import { edit, onUpdate, setting, state, update } from "./state.js";
 
 const WHOLE = [0, 0, 1, 1];
 const LEAST = 0.05;
 const KEY_STEP = 0.02;
 const MARGIN = 26; // round the picture, for the handles
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const REST_MS = 250; // a crop that stays this long gets its exact preview
 let drawn = {};
+let rest;
 
 function turned(box, degrees) {
   const [left, top, right, bottom] = box;
@@ -53,6 +55,9 @@ function shownBox() {
 
 function setBox(box) {
   const rounded = (edge) => clamp(Number(edge.toFixed(4)), 0, 1);
+  state.isCropping = true;
+  clearTimeout(rest);
+  rest = setTimeout(() => update({ isCropping: false }), REST_MS);
   edit({ crop: turned(box, 360 - rotation()).map(rounded), rotate: rotation() });
 }
 

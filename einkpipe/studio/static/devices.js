@@ -1,10 +1,11 @@
 // The searchable list of panels, readers and materials.
 
 import { get } from "./api.js";
-import { $, fillSegments, icon, make } from "./dom.js";
+import { $, fillSegments, icon, make, titled } from "./dom.js";
 import { onUpdate, state, update } from "./state.js";
 
 const FIRST_DEVICE = "waveshare-7in5-v2";
+const COOKIE = "einkpipe-device";
 const EMBLEM_SIDE = 40;
 // These belong to the picture, and the other edits to one device.
 const CARRIED = ["crop", "rotate", "page", "fit", "contrast", "brightness", "saturation", "sharpen"];
@@ -31,13 +32,19 @@ const isListed = (profile) =>
 const machinesFor = ({ tool }) =>
   state.catalogue.profiles.filter((profile) => profile.kind === "machine" && profile.tool === tool);
 
-function matches(device, words) {
-  const { name, description, size, inks, tool = "" } = device;
-  const machines = machinesFor(device).map((machine) => machine.description);
-  const extra = [size?.join("x"), inks?.length ? "colour color" : "", tool, ...machines];
-  const text = [name, description, GROUPS[kindOf(device)].split(",")[0], ...extra].join(" ");
-  return words.every((word) => text.toLowerCase().includes(word));
+const searched = () =>
+  $("search").value.toLowerCase().replace(/(?<=\d)\s*[x×]\s*/, "x").replace(/["”]/, " inch").split(/\s+/);
+
+function matches(profiles) {
+  const about = ({ name, description, size, inks, tool }) =>
+    [name, description, size?.join("x"), inks?.length ? "colour color" : "", tool].join(" ");
+  const text = profiles.map(about).join(" ").toLowerCase();
+  return searched().every((word) => text.includes(word));
 }
+
+/** The machines that the search names, if the material's own words are not enough. */
+const machinesSought = (device) =>
+  matches([device]) ? [] : machinesFor(device).filter((machine) => matches([device, machine]));
 
 function emblem({ kind, size, inks, greys }) {
   if (kind !== "display") return make("i", { className: "sheet" });
@@ -56,18 +63,25 @@ function emblem({ kind, size, inks, greys }) {
 
 function card(device) {
   const { name, description, size, own } = device;
-  const [title, detail] = own ? [name, description] : [description, size?.join(" × ") ?? name];
+  const [, start, rest] = description.match(/^(.*?)(?:, | (?=with its|as a)|$)(.*)/s);
+  const details = own ? [description] : [rest && titled(rest), size?.join(" × ")];
+  const lines = details.filter(Boolean).map((line) => make("small", {}, line));
   return [
     make("span", { className: "emblem" }, emblem(device)),
-    make("span", { className: "words" }, make("strong", {}, title), make("small", {}, detail)),
+    make("span", { className: "words" }, make("strong", {}, own ? name : start), ...lines),
   ];
 }
 
 function choose(device) {
   const carried = Object.entries(state.edits).filter(([name]) => CARRIED.includes(name));
-  const machine = device.tool === state.device.tool ? state.machine : "";
+  const [sought, ...others] = machinesSought(device);
+  const kept = device.tool === state.device.tool ? state.machine : "";
+  const machine = sought && !others.length ? sought.name : kept;
   const edits = Object.fromEntries(carried);
-  update({ device, edits, machine, models: {}, format: null, facts: null, problem: null });
+  // A cookie, since a page's other storage is tied to its port, which changes with each run.
+  document.cookie = `${COOKIE}=${encodeURIComponent(device.name)}; path=/; max-age=31536000; samesite=strict`;
+  const fresh = { device, edits, models: {}, format: null, facts: null, problem: null };
+  update({ machine, ...(device.name === state.device.name ? {} : fresh) });
   $("devices").close();
 }
 
@@ -78,10 +92,11 @@ function button(device) {
 }
 
 function showList() {
-  const typed = $("search").value.toLowerCase().replace(/\s*[x×]\s*(?=\d)/, "x").replace(/["”]/, " inch");
-  const found = state.catalogue.profiles.filter(
-    (each) => isListed(each) && ["", kindOf(each)].includes(filter) && matches(each, typed.split(/\s+/)),
-  );
+  const listed = state.catalogue.profiles
+    .filter((profile) => isListed(profile) && ["", kindOf(profile)].includes(filter))
+    .sort((one, other) => one.description.localeCompare(other.description, "en", { numeric: true }));
+  let found = listed.filter((device) => matches([device]));
+  if (!found.length) found = listed.filter((device) => machinesSought(device).length);
   const rows = Object.entries(GROUPS).flatMap(([group, title]) => {
     const devices = found.filter((device) => (device.own ? "own" : kindOf(device)) === group);
     return devices.length ? [make("h3", {}, title), ...devices.map(button)] : [];
@@ -94,7 +109,9 @@ function showList() {
 export async function loadCatalogue() {
   state.catalogue = await get("catalogue");
   const devices = state.catalogue.profiles.filter((profile) => profile.defaults);
-  state.device ??= devices.find(({ name }) => name === FIRST_DEVICE) ?? devices[0];
+  const cookies = document.cookie.split("; ");
+  const last = devices.find(({ name }) => cookies.includes(`${COOKIE}=${encodeURIComponent(name)}`));
+  state.device ??= last ?? devices.find(({ name }) => name === FIRST_DEVICE) ?? devices[0];
 }
 
 onUpdate(() => {

@@ -3,7 +3,7 @@
 import { askPicture } from "./api.js";
 import { $, draw, make } from "./dom.js";
 import { isSettled } from "./stage.js";
-import { choices, edit, isCutter, methodShown, onUpdate } from "./state.js";
+import { choices, edit, isCutter, methodShown, onUpdate, state } from "./state.js";
 
 const QUIET_MS = 350; // thumbnails wait for a slider to rest, so as not to slow its preview
 // Each one's name and what it does, on a display and on a cutter.
@@ -74,7 +74,7 @@ $("methods").append(
 $("methods").oninput = (event) => edit({ method: event.target.value });
 
 onUpdate(() => {
-  const words = (method) => METHODS[method][Number(isCutter())];
+  const words = (method) => METHODS[method][Number(isCutter() && !state.device.engraves)];
   for (const tile of tiles) {
     tile.name.textContent = words(tile.method)[0];
     tile.radio.checked = tile.method === methodShown();

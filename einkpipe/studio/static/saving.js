@@ -4,7 +4,7 @@ import { ask, askFile } from "./api.js";
 import { loadCatalogue } from "./devices.js";
 import { $, fillSelect, make, notify, saveFile, say } from "./dom.js";
 import { Latest } from "./latest.js";
-import { choices, isCutter, onUpdate, state, update } from "./state.js";
+import { choices, onUpdate, state, update } from "./state.js";
 
 const FORMATS = { png: "PNG", bmp: "BMP", raw: "Raw bytes", h: "C header", svg: "SVG", dxf: "DXF" };
 
@@ -23,7 +23,9 @@ function commandBox(text) {
     await navigator.clipboard.writeText(text);
     copy.textContent = "Copied";
   });
-  return make("div", { className: "command" }, make("code", {}, text), copy);
+  // Each word is kept whole, since a line that broke at a hyphen could be misread.
+  const words = text.split(/(?<= )/).map((word) => make("span", {}, word));
+  return make("div", { className: "command" }, make("code", {}, ...words), copy);
 }
 
 const commands = new Latest(
@@ -35,11 +37,11 @@ const commands = new Latest(
 );
 
 function notes() {
-  const { delivery, formats } = state.device;
-  const engraving = "Download both: the PNG to engrave, and the outline to cut.";
+  const { delivery, engraves } = state.device;
+  const engraving = "Download both: the PNG to engrave, and the SVG or DXF of its outline.";
   return [
     delivery?.replace(/^Write (.*?) with `einkpipe render`/, "Download $1"),
-    isCutter() && formats.includes("png") && engraving,
+    engraves && engraving,
     ...(state.facts?.notes ?? []),
   ].filter(Boolean);
 }

@@ -20,7 +20,7 @@ let outcome = null; // of the last sending, for as long as the choices stay the 
 const keyNow = () => JSON.stringify([choices(), state.port]);
 
 async function lookForPorts() {
-  if (!state.picture || !state.device.serial || document.hidden || stopper) return;
+  if ((state.picture && !state.device.serial) || document.hidden || stopper) return;
   const found = await get("ports").catch(() => ports);
   if (JSON.stringify(found) === JSON.stringify(ports)) return;
   ports = found;
@@ -73,7 +73,8 @@ async function install() {
   $("install").disabled = true;
   say($("install-status"), "Copying the bridge. Leave the board plugged in…");
   try {
-    const { backup } = await (await ask("bridge", { port: state.port, board: $("board").value })).json();
+    const choice = { port: state.port, board: $("board").value, pins: $("pins").value };
+    const { backup } = await (await ask("bridge", choice)).json();
     const kept = backup ? ` Its own program is kept as ${backup}.` : "";
     say($("install-status"), `The board is ready for pictures.${kept}`, "good");
   } catch (error) {
@@ -103,7 +104,7 @@ onUpdate(() => {
   $("send").disabled = !stopper && Boolean(state.problem);
   $("port").disabled = Boolean(stopper);
   $("progress").hidden = !stopper;
-  $("new-board").hidden = state.port === EMULATOR || !state.device.bridged || Boolean(stopper);
+  $("new-board").hidden = state.port === EMULATOR || !state.device.needs_bridge || Boolean(stopper);
   if (stopper) return;
   const { text, tone } = outcome?.key === keyNow() ? outcome : { text: advice() };
   if ($("send-status").textContent !== text) say($("send-status"), text, tone);
@@ -123,4 +124,5 @@ $("new-board").onclick = () => {
 };
 $("board").oninput = ({ target }) => ($("install").disabled = !target.value);
 $("install").onclick = install;
+lookForPorts();
 setInterval(lookForPorts, LOOK_FOR_PORTS_MS);

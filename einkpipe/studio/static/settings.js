@@ -63,7 +63,8 @@ onUpdate(() => {
   fillSelect($("kernel"), named(state.catalogue.kernels), setting("dither.kernel"));
   controls.forEach(show);
   showModels();
-  document.querySelector("div.stack[data-kind=cutter]").hidden = !isCutter();
+  $("openings-label").textContent = state.device.engraves ? "Its mark" : "Behind it";
+  $("piece").hidden = !isCutter();
   if (isCutter()) showPiece();
   const isEdited = ({ dataset }) => state.edits[dataset.setting] !== undefined;
   $("reset").disabled = !adjustments.some(isEdited) && !Object.values(state.models).some(Boolean);

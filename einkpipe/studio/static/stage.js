@@ -16,10 +16,11 @@ const previews = new Latest(
       : askPicture(view, choices),
   ({ request, answer, error, isCurrent }) => {
     if (answer) {
-      const dotted = ["result", "screen"].includes(request.view);
+      const dotted = ["result", "draft", "screen"].includes(request.view);
       const { bitmap, facts } = answer;
       showPicture(bitmap, state.device.kind, dotted && facts?.levels <= MOST_DOTTED_LEVELS);
     }
+    $("stage").dataset.view = request.view;
     if (isCurrent) $("stage").ariaBusy = "false";
     update({ facts: answer?.facts ?? state.facts, problem: error?.message ?? null });
   },
@@ -32,13 +33,18 @@ export function showScreen(bitmap, asked) {
   update({ screen: { bitmap, key: JSON.stringify(asked) } });
 }
 
+const hasBridges = () => !state.device.backed && !state.device.engraves;
+
 function views() {
-  if (isCutter()) return [["result", "Piece"], ["unmarked", "Unmarked"], ["original", "Original"]];
+  if (isCutter()) {
+    const bridged = [["result", "Bridges"], ["unmarked", "Finished"]];
+    return [...(hasBridges() ? bridged : [["result", "Finished"]]), ["original", "Original"]];
+  }
   const method = state.edits.method ?? state.device.defaults.method;
   const restores = method === "texture" && !state.device.inks.length;
   const isOnScreen = state.screen?.key === JSON.stringify(choices());
   return [
-    ["result", "Device"],
+    ["result", "On device"],
     ["original", "Original"],
     ...(restores ? [["restored", "Restored"]] : []),
     ...(isOnScreen ? [["screen", "Emulator"]] : []),
@@ -60,7 +66,7 @@ function factRows(facts) {
   return [
     ["Size", `${length(facts.width_mm)} × ${length(facts.height_mm)} ${state.unit}`],
     ["Shapes", facts.shapes.toLocaleString("en")],
-    ["Bridges", facts.bridges.toLocaleString("en"), "bridges"],
+    ...(hasBridges() ? [["Bridges", facts.bridges.toLocaleString("en"), "bridges"]] : []),
     ["Cutting time", `about ${duration(facts.seconds)}`],
   ];
 }
@@ -79,8 +85,10 @@ onUpdate(() => {
   if (!offered.some(([name]) => name === view)) view = "result";
   fillSegments($("views"), offered, view);
   const asked = choices();
-  const subject = [view, asked.picture, asked.device, asked.settings.method].join();
-  if (previews.want({ view, choices: asked }, subject)) $("stage").ariaBusy = "true";
+  const isDraft = view === "result" && state.isCropping && state.device.size;
+  const request = { view: isDraft ? "draft" : view, choices: asked };
+  const subject = [request.view, asked.picture, asked.device, asked.settings.method].join();
+  if (previews.want(request, subject)) $("stage").ariaBusy = "true";
   $("problem").hidden = !state.problem;
   if ($("problem").textContent !== (state.problem ?? "")) $("problem").textContent = state.problem;
   showFacts(state);

@@ -13,6 +13,7 @@ export const state = {
   unit: "mm",
   format: null,
   port: "emulator",
+  isCropping: false,
   facts: null, // about the result on show
   problem: null, // why there is none
   screen: null, // the emulator's, and the request that it shows

@@ -5,6 +5,7 @@ import { $, draw, fillSegments, percent } from "./dom.js";
 const ZOOMS = [["fit", "Fit"], ["1", "1×"], ["2", "2×"], ["4", "4×"], ["8", "8×"]];
 const MOST_FITTED = 4; // a small panel is not blown up further
 const LEAST_FILL = 0.72; // to show whole pixels, fitting gives up this much of the room at most
+const BLUR = 0.45; // in pixels of the screen
 const GAMMA = 2.2;
 const curve = (power) => Uint8ClampedArray.from({ length: 256 }, (_, i) => 255 * (i / 255) ** power);
 const TO_LIGHT = curve(GAMMA);
@@ -62,7 +63,10 @@ function screenPixelsPerPixel() {
 function drawMixingLight(bitmap, width, height) {
   const light = new OffscreenCanvas(1, 1);
   light.getContext("2d", { willReadFrequently: true });
-  recode(draw(light, bitmap), TO_LIGHT);
+  const context = draw(light, bitmap);
+  recode(context, TO_LIGHT);
+  context.filter = `blur(${(BLUR * bitmap.width) / width}px)`; // against moiré
+  context.drawImage(light, 0, 0);
   recode(draw(canvas, light, width, height), TO_CODED);
 }
 
