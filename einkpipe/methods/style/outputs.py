@@ -116,7 +116,7 @@ def _levels(grey: Plane, style: Style, profile: DisplayProfile) -> Plane:
         styled = (two_tone if top == 1 else shown)(facts, styled, profile.style.scale)
     elif facts:
         styled = screened(styled, top, facts.marks.pitch * profile.style.scale)
-    return (styled.clip(0, 1) * np.float32(top)).round()
+    return np.asarray(np.rint(styled.clip(0, 1) * top))
 
 
 def _tinted(picture: Image.Image, style: Style, profile: DisplayProfile) -> Frame:

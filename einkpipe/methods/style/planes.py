@@ -17,7 +17,7 @@ def to_image(plane: Plane) -> Image.Image:
 
 def through(table: Plane, plane: Plane) -> Plane:
     """Look each pixel up in a table of 256 values."""
-    return table.take((plane.clip(0, 1) * 255 + 0.5).astype(np.uint8))
+    return np.asarray(table[(plane.clip(0, 1) * 255 + 0.5).astype(np.uint8)])
 
 
 def resized(plane: Plane, size: tuple[int, int]) -> Plane:
