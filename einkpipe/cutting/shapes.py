@@ -47,9 +47,10 @@ def mean_width(shapes: Shapes) -> Floats:
 
 
 def holds_disc(polygons: Shapes, diameter: float) -> Mask:
-    # The largest disc is never narrower than the mean width, which settles most at no cost.
-    holds = (mean_width(polygons) >= diameter) & (shapely.get_num_interior_rings(polygons) == 0)
-    holds[~holds] = ~shapely.is_empty(grow(polygons[~holds], -diameter / 2))
+    # More area than can lie within a radius of the edges settles most at no cost.
+    radius, islands = diameter / 2, shapely.get_num_interior_rings(polygons)
+    holds = shapely.area(polygons) > radius * (shapely.length(polygons) + np.pi * radius * islands)
+    holds[~holds] = ~shapely.is_empty(grow(polygons[~holds], -radius))
     return np.asarray(holds)
 
 

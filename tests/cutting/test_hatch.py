@@ -10,6 +10,8 @@ from einkpipe.methods.outline import is_two_tone
 from einkpipe.methods.texture.model import TextureModel
 from einkpipe.pipeline.cut import cut
 
+DARK = {"openings": "dark"}
+
 
 def flat(hue=None):
     chroma = 0 if hue is None else 50 * np.exp(1j * np.radians(hue))
@@ -91,6 +93,24 @@ def test_a_blank_background_is_not_hatched(simulate, openings):
     sheet.assert_cuttable()
     assert len(sheet.loops) > 10
     assert sheet.material.covers(blank) if openings == "dark" else sheet.material.disjoint(blank)
+
+
+def test_a_small_dark_feature_is_drawn_solid(simulate):
+    face = Image.linear_gradient("L").resize((400, 400)).point(lambda level: 90 + level // 2)
+    ImageDraw.Draw(face).ellipse((180, 294, 220, 306), 30)
+    sheet = simulate(cut(face, "laser-card", 90))
+    assert sheet.material.covers(shapely.box(42, 64.4, 48, 65.6))
+    assert not sheet.material.covers(shapely.box(42, 70.4, 48, 74))
+
+
+def test_a_narrow_flat_fill_is_hatched_by_its_colour_and_not_its_edges(simulate):
+    bar = Image.new("RGB", (300, 300), "white")
+    bar.paste(flat(330).resize((60, 260)), (120, 20))
+    alone, as_bar = (
+        direction(simulate(cut(image, "laser-card", 80, method="texture", overrides=DARK)))
+        for image in (flat(330), bar)
+    )
+    assert degrees_between(alone, as_bar) < 15
 
 
 def test_equal_input_gives_an_equal_file_and_the_seed_changes_it():
