@@ -5,7 +5,8 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageOps
+from sheets import IMAGES, sample, sheet
 
 from einkpipe import cut, render
 from einkpipe.methods.style.network import apply_network
@@ -19,23 +20,6 @@ from einkpipe.training.style.shipped import STYLES
 ROOT = Path(__file__).parents[2]
 sys.path.insert(0, str(ROOT))
 from benchmarks.style_filters import PLAIN, TEXTURED, filtered  # noqa: E402
-
-IMAGES = ROOT / "docs" / "images"
-_GAP, _CAPTION = 6, 22
-
-
-def sample(name: str, size: tuple[int, int]) -> Image.Image:
-    return ImageOps.fit(Image.open(ROOT / "samples" / name).convert("RGB"), size)
-
-
-def sheet(cells: list[tuple[str, Image.Image]], columns: int, mode: str) -> Image.Image:
-    width, height = cells[0][1].width + _GAP, cells[0][1].height + _CAPTION + _GAP
-    page = Image.new(mode, (columns * width - _GAP, -(-len(cells) // columns) * height), "white")
-    for number, (caption, picture) in enumerate(cells):
-        left, top = number % columns * width, number // columns * height
-        ImageDraw.Draw(page).text((left, top + 2), caption, "black", font_size=15)
-        page.paste(picture, (left, top + _CAPTION))
-    return page
 
 
 def shipped() -> Image.Image:

@@ -1,9 +1,9 @@
 """Rebuild the pictures of docs/tiles.md."""
 
-from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageDraw
+from sheets import IMAGES, SAMPLES, sample, sheet
 
 import einkpipe
 from einkpipe.methods.tiles.codebook import as_image, assemble
@@ -12,24 +12,11 @@ from einkpipe.pipeline.mosaic import mosaic
 from einkpipe.pipeline.text import text
 from einkpipe.preview import preview
 
-ROOT = Path(__file__).parents[2]
-GAP, CAPTION = 8, 22
 
-
-def sample(name, size):
-    return ImageOps.fit(Image.open(ROOT / "samples" / name), size, centering=(0.5, 0.1))
-
-
-def sheet(name, panels, columns, colours=128):
-    width, height = (max(each) for each in zip(*(p.size for p in panels.values()), strict=True))
-    rows = -(-len(panels) // columns)
-    page = Image.new("RGB", (columns * (width + GAP) - GAP, rows * (height + CAPTION)), "white")
-    for index, (title, panel) in enumerate(panels.items()):
-        left, top = index % columns * (width + GAP), index // columns * (height + CAPTION)
-        page.paste(panel, (left, top + CAPTION))
-        ImageDraw.Draw(page).text((left, top + 4), title, "black", ImageFont.load_default(14))
+def save(name, panels, columns, colours):
+    page = sheet(panels.items(), columns)
     page = page.quantize(colours, Image.Quantize.MAXCOVERAGE, kmeans=2, dither=Image.Dither.NONE)
-    page.save(ROOT / "docs" / "images" / f"tiles-{name}.png", optimize=True)
+    page.save(IMAGES / f"tiles-{name}.png", optimize=True)
 
 
 def as_a_terminal_shows(art, model, width=6):
@@ -60,7 +47,7 @@ def displays():
         display = einkpipe.load_profile(profile, size)
         frame = einkpipe.render(picture, display, method=method, model=model)
         panels[title] = preview(frame, display) if display.inks else frame.image()
-    sheet("displays", panels, 3, 64)
+    save("displays", panels, 3, 64)
 
 
 def terminals():
@@ -68,7 +55,7 @@ def terminals():
     for model, colour in (("ascii", False), ("ascii", True), ("braille", False), ("blocks", True)):
         art = text(picture, paper="dark", model=model, colour=colour)
         panels[model + ", colour" * colour] = as_a_terminal_shows(art, model)
-    sheet("terminal", panels, 2, 200)
+    save("terminal", panels, 2, 200)
 
 
 def circles():
@@ -78,12 +65,12 @@ def circles():
     for matcher in ("mean", "exact", "tree"):
         art = text(disc, columns=40, overrides={"tiles.matcher": matcher})
         panels[matcher] = as_a_terminal_shows(art, "ascii", 8)
-    sheet("circle", panels, 3, 8)
+    save("circle", panels, 3, 8)
 
 
 def mosaics():
-    drawn = mosaic(ROOT / "samples" / "cat.jpg", columns=60, overrides={"tiles.size": 16})
-    drawn.save(ROOT / "docs" / "images" / "tiles-mosaic.jpg", quality=85)
+    drawn = mosaic(SAMPLES / "cat.jpg", columns=60, overrides={"tiles.size": 16})
+    drawn.save(IMAGES / "tiles-mosaic.jpg", quality=85)
 
 
 def cuts():
@@ -91,7 +78,7 @@ def cuts():
     for method in ("mosaic", "ascii"):
         job = einkpipe.cut(picture, "laser-card", "300mm", method=method)
         panels[f"{method}, 300 mm of card"] = job.preview(720, mark_bridges=False)
-    sheet("cuts", panels, 2, 16)
+    save("cuts", panels, 2, 16)
 
 
 if __name__ == "__main__":
