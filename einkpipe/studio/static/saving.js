@@ -7,6 +7,7 @@ import { Latest } from "./latest.js";
 import { choices, onUpdate, state, update } from "./state.js";
 
 const FORMATS = { png: "PNG", bmp: "BMP", raw: "Raw bytes", h: "C header", svg: "SVG", dxf: "DXF" };
+let kept = null; // the choices that were last added to the devices
 
 const format = () => state.format ?? state.device.formats[0];
 const order = () => ({ ...choices(), format: format(), port: state.port });
@@ -52,6 +53,7 @@ onUpdate(() => {
   $("download").classList.toggle("primary", !serial);
   for (const id of ["download", "keep", "save-profile"]) $(id).disabled = Boolean(state.problem);
   $("notes").replaceChildren(...notes().map((note) => make("li", {}, note)));
+  if (kept !== JSON.stringify(choices())) say($("keep-status"), "");
   $("save-picture").hidden = state.file.isOnDisk;
   if ($("again").open && commands.want(order())) $("commands").ariaBusy = "true";
 });
@@ -64,5 +66,6 @@ $("save-picture").onclick = () => saveFile(state.file, state.file.name);
 $("keep").onclick = reporting(async () => {
   const { name } = await (await ask("keep", choices())).json();
   await loadCatalogue();
+  kept = JSON.stringify(choices());
   say($("keep-status"), `It is now in the list of devices, as ${name}.`, "good");
 });

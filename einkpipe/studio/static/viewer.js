@@ -1,6 +1,6 @@
 // Draws a picture on the stage at any zoom. Whole multiples show each dot as a sharp square.
 
-import { $, draw, fillSegments, percent } from "./dom.js";
+import { $, draw, fillSegments } from "./dom.js";
 
 const ZOOMS = [["fit", "Fit"], ["1", "1×"], ["2", "2×"], ["4", "4×"], ["8", "8×"]];
 const MOST_FITTED = 4; // a small panel is not blown up further
@@ -22,8 +22,7 @@ export function showPicture(bitmap, kind, dotted) {
   redraw();
 }
 
-function redraw() {
-  if (!shown) return;
+function drawAtZoom() {
   const { bitmap, dotted, isDisplay } = shown;
   const zooms = ZOOMS.filter(([value]) => isDisplay || value !== "1");
   if (!zooms.some(([value]) => value === zoom)) zoom = "fit";
@@ -39,7 +38,7 @@ function redraw() {
   canvas.classList.toggle("exact", isExact);
   canvas.style.width = `${width / devicePixelRatio}px`;
   canvas.style.height = `${height / devicePixelRatio}px`;
-  const smoothed = `Smoothed to ${percent(scale / unit())}. Choose 1× to see each dot.`;
+  const smoothed = "Smoothed to fit. Choose 1× to see each dot.";
   $("scale").textContent = !isDisplay ? "" : isExact ? "Shown dot for dot" : smoothed;
 }
 
@@ -77,18 +76,23 @@ function recode(context, table) {
   context.putImageData(pixels, 0, 0);
 }
 
-function zoomTo(value) {
+/** The point in the middle of the stage stays there, whatever the new size. */
+function redraw() {
+  if (!shown) return;
   const { clientWidth, clientHeight } = viewport;
   const x = (viewport.scrollLeft + clientWidth / 2) / viewport.scrollWidth;
   const y = (viewport.scrollTop + clientHeight / 2) / viewport.scrollHeight;
-  zoom = value;
-  redraw();
+  drawAtZoom();
+  if (zoom === "fit") return;
   viewport.scrollLeft = x * viewport.scrollWidth - clientWidth / 2;
   viewport.scrollTop = y * viewport.scrollHeight - clientHeight / 2;
 }
 
 canvas.getContext("2d", { willReadFrequently: true });
-$("zooms").oninput = (event) => zoomTo(event.target.value);
+$("zooms").oninput = (event) => {
+  zoom = event.target.value;
+  redraw();
+};
 mount.onpointerdown = (event) => mount.setPointerCapture(event.pointerId);
 mount.onpointermove = (event) => {
   if (event.pointerType === "mouse" && mount.hasPointerCapture(event.pointerId)) {
