@@ -24,7 +24,7 @@ from einkpipe.stencil import Drawing
 _PIXELS_PER_PITCH = 4  # so the model gives one set of values to a square pitch
 _WAVE_SLOPE = 0.55  # radians, at the waviest
 _TREND = 0.7
-_LIGHT_PULL = 0.5
+_LIGHT_PULL = 0.25
 
 # In pitches.
 _OVERRUN = 3  # lines run past the picture, so that none ends just inside it

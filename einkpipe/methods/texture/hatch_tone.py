@@ -14,7 +14,7 @@ Plane = NDArray[np.float32]
 
 CELLS_PER_PITCH = 6
 _CLIPPED_PERCENTS = (4, 3, 2, 1.2, 0.6, 0.3, 0.1, 0)
-_MOST_LOST = 0.03  # of the picture's variance, to clipping
+_MOST_LOST = 0.018  # of the picture's variance, to clipping
 _TRULY_DARK = 0.15
 _FLAT_RANGE = 0.08  # stretching a picture with less range than this would show only noise
 _DETAIL_BOOST = 1.1
