@@ -11,7 +11,8 @@ _HILBERT_BITS = 10
 def in_cutting_order(curves: Curves, depth: Indices) -> Curves:
     """The deepest loops first. `depth` counts the loops that surround each."""
     nodes = curves.controls[:, 0]
-    centres = np.asarray(np.add.reduceat(nodes, starts_of(curves.counts)) / curves.counts)
+    sums = np.add.reduceat(nodes, starts_of(curves.counts))
+    centres = np.asarray(sums / curves.counts, np.complex128)
     # Levels run in alternate directions, so that each begins where the last one ended.
     place = _hilbert_places(centres) * np.where((depth.max() - depth) % 2, -1, 1)
     order = np.lexsort((place, -depth))

@@ -65,10 +65,10 @@ def with_dark_marks(
 def _mark_level(depth: Plane, tones: Tones, profile: CutterProfile) -> float:
     """The depth that makes a mark: as low as leaves the picture true from afar."""
     depth, plain = depth[::2, ::2], tones.plain[::2, ::2]
-    change = plain if profile.openings == "light" else 1.1 - plain
+    change = np.asarray(plain if profile.openings == "light" else 1.1 - plain, np.float32)
     for level in np.maximum(np.percentile(depth, 100 - _MARKED_PERCENTS), _LEAST_DEPTH):
         if (
-            blur(np.where(depth > level, change, np.float32(0)), CELLS_PER_PITCH / 3).var()
+            blur(np.where(depth > level, change, 0).astype(np.float32), CELLS_PER_PITCH / 3).var()
             < _MOST_CHANGE * plain.var()
         ):
             break
