@@ -47,20 +47,22 @@ def time_slider(page: Page, slider: str) -> list[float]:
     return times
 
 
-def measure(page: Page, address: str, picture: Path, device: str) -> None:
+def measure(page: Page, address: str, picture: Path, device: str, method: str) -> None:
     page.goto(address)
     expect(page.locator("body")).to_have_attribute("data-ready", "")
     page.locator("#file").set_input_files(picture)
     page.locator("#device").click()
     page.locator("#search").fill(device)
     page.keyboard.press("Enter")
+    page.locator(f"#methods [value={method}]").check()
+    expect(page.locator("#stage")).to_have_attribute("aria-busy", "false", timeout=180_000)
     expect(page.locator("#methods canvas.old")).to_have_count(0, timeout=180_000)
     size = "x".join(map(str, Image.open(picture).size))
     for slider in SLIDERS:
         if page.locator(f"#{slider}").is_visible():
             times = time_slider(page, slider)
             median, slowest = statistics.median(times), max(times)
-            print(f"| {device} | {size} | {slider} | {median:.0f} | {slowest:.0f} |", flush=True)
+            print(f"| {device} | {method} | {size} | {slider} | {median:.0f} | {slowest:.0f} |")
 
 
 def main() -> None:
@@ -82,11 +84,12 @@ def main() -> None:
                 executable_path=arguments.chromium, args=["--disable-gpu", "--disable-quic"]
             )
             page = browser.new_page(viewport={"width": 1440, "height": 900})
-            print("| 800x480 panel | Picture | Slider | Median, ms | Slowest, ms |")
-            print("|---|---|---|---:|---:|")
-            measure(page, address, small, "waveshare-7in5-v2")
-            measure(page, address, large, "waveshare-7in5-v2")
-            measure(page, address, large, "waveshare-7in3-e")
+            print("| 800x480 panel | Method | Picture | Slider | Median, ms | Slowest, ms |")
+            print("|---|---|---|---|---:|---:|")
+            measure(page, address, small, "waveshare-7in5-v2", "texture")
+            measure(page, address, large, "waveshare-7in5-v2", "texture")
+            measure(page, address, large, "waveshare-7in3-e", "dither")
+            measure(page, address, large, "waveshare-7in5-v2", "style")
         finally:
             server.send_signal(signal.SIGINT)
 

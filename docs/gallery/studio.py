@@ -29,16 +29,17 @@ def main() -> None:
     ):
         try:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            page = browser.new_page(viewport={"width": 1440, "height": 860})
+            page = browser.new_page(viewport={"width": 1440, "height": 880})
             page.goto(server.stdout.readline().strip())
             page.get_by_alt_text("Sample: chart").click()
             wide = shot(page)
-            page.set_viewport_size({"width": 390, "height": 860})
+            page.set_viewport_size({"width": 390, "height": 880})
             page.locator("#device").click()
             page.locator("#device-list button", has_text="Card of").click()
             page.locator("#file").set_input_files(OUTPUT.parents[2] / "samples" / "coffee.jpg")
             expect(page.locator("#picture-name")).to_have_text("coffee.jpg")
-            page.evaluate("document.activeElement.blur(); scrollTo(0, 510)")
+            page.evaluate("document.activeElement.blur(); scrollTo(0, 466)")
+            page.mouse.move(0, 0)
             narrow = shot(page)
         finally:
             server.send_signal(signal.SIGINT)

@@ -42,7 +42,7 @@ const tiles = Object.keys(METHODS).map((method) => ({
   drawn: null,
 }));
 let timer;
-let isDrawing = false;
+const drawingFor = new Set(); // by device: a slow cut must not hold up the next device's
 
 // A thumbnail has a size of its own, and so does not depend on the piece's or on the fit.
 function requestFor(method) {
@@ -53,18 +53,18 @@ const isOld = (tile) => tile.drawn !== JSON.stringify(requestFor(tile.method));
 
 async function drawNext() {
   const tile = tiles.find(isOld);
-  if (!tile || isDrawing || !isSettled()) return;
-  isDrawing = true;
+  if (!tile || drawingFor.has(state.device.name) || !isSettled()) return;
   const [request, isExact] = [requestFor(tile.method), !isCutter()];
-  try {
-    draw(tile.canvas, (await askPicture("thumbnail", request)).bitmap);
-  } catch {
-    tile.canvas.width = 1; // left blank: picking the method shows the reason
+  drawingFor.add(request.device);
+  const answer = await askPicture("thumbnail", request).catch(() => null);
+  drawingFor.delete(request.device);
+  if (request.device === state.device.name) {
+    if (answer) draw(tile.canvas, answer.bitmap);
+    else tile.canvas.width = 1; // left blank: picking the method shows the reason
+    tile.drawn = JSON.stringify(request);
+    tile.canvas.classList.toggle("exact", isExact);
+    tile.canvas.classList.toggle("old", isOld(tile));
   }
-  tile.drawn = JSON.stringify(request);
-  tile.canvas.classList.toggle("exact", isExact);
-  tile.canvas.classList.toggle("old", isOld(tile));
-  isDrawing = false;
   if (!timer) drawNext();
 }
 

@@ -7,7 +7,19 @@ import { choices, isCutter, onUpdate, state, update } from "./state.js";
 import { showPicture } from "./viewer.js";
 
 const MOST_DOTTED_LEVELS = 7;
+const WAITS_MS = { wait: 450, "long-wait": 4000 }; // a shorter wait is not worth showing
 let view = "result";
+let timers = [];
+
+/** Counts from the last answer, so that a slider that keeps moving does not look stuck. */
+function setBusy(isBusy) {
+  const stage = $("stage");
+  stage.ariaBusy = `${isBusy}`;
+  stage.classList.remove(...Object.keys(WAITS_MS));
+  timers.forEach(clearTimeout);
+  const waits = isBusy ? Object.entries(WAITS_MS) : [];
+  timers = waits.map(([name, ms]) => setTimeout(() => stage.classList.add(name), ms));
+}
 
 const previews = new Latest(
   async ({ view, choices }) =>
@@ -21,7 +33,7 @@ const previews = new Latest(
       showPicture(bitmap, state.device.kind, dotted && facts?.levels <= MOST_DOTTED_LEVELS);
     }
     $("stage").dataset.view = request.view;
-    if (isCurrent) $("stage").ariaBusy = "false";
+    setBusy(!isCurrent);
     update({ facts: answer?.facts ?? state.facts, problem: error?.message ?? null });
   },
 );
@@ -88,7 +100,7 @@ onUpdate(() => {
   const isDraft = view === "result" && state.isCropping && state.device.size;
   const request = { view: isDraft ? "draft" : view, choices: asked };
   const subject = [request.view, asked.picture, asked.device, asked.settings.method].join();
-  if (previews.want(request, subject)) $("stage").ariaBusy = "true";
+  if (previews.want(request, subject) && $("stage").ariaBusy !== "true") setBusy(true);
   $("problem").hidden = !state.problem;
   if ($("problem").textContent !== (state.problem ?? "")) $("problem").textContent = state.problem;
   showFacts(state);
