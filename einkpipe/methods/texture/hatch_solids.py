@@ -96,7 +96,7 @@ def _windows(picture: Image.Image, profile: CutterProfile, size: tuple[float, fl
     tone = tone if profile.openings == "light" else 1 - tone
     if np.mean(tone > _PLAIN) < _LEAST_SHARE:
         return NO_SHAPES
-    areas = trace_shapes(np.maximum(blur(tone, 1) - _BLANK, _BLANK - 1), *size)
+    areas = trace_shapes(np.maximum(blur(tone.astype(np.float32), 1) - _BLANK, _BLANK - 1), *size)
     least_area = _LEAST_SHARE * size[0] * size[1]
     areas = areas[shapely.area(areas) > least_area]
     # Marks too small to stand as islands are let go, and narrow inlets are left to the hatch.
