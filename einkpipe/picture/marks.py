@@ -56,9 +56,8 @@ def find_marks(lightness: Bytes, channels: list[Bytes], paper: Paper, faintest: 
     thin |= is_page & (ground >= TINTED_PAPER)  # a table's stripes are too narrow to be found
     depth = (ground - lightness) * thin
 
+    visible = (depth >= BOLD) | ((depth >= faintest) & (ground >= PALE))
     # JPEG rings around strong marks, so on dirty paper a faint mark must be a straight rule.
-    floor = np.where(paper.darkest >= PALE, faintest, BOLD).astype(np.uint8)
-    visible = depth >= per_pixel(floor)
     is_dirty = spread(per_cell(depth - np.uint8(1) < 8, np.add), 1) >= 10
     if is_dirty.any():
         ringing = spread(per_cell(nearby - lightness, np.maximum), 1) // 5 + 4

@@ -139,3 +139,13 @@ def test_a_drop_shadow_stays_a_tone():
     page[100:105, 20:280] = np.array([200, 210, 222, 234, 245])[:, None, None]
     cleaned = np.asarray(clean_page(Image.fromarray(page), grey_palette(1)))
     assert np.array_equal(cleaned[:, 40:260], page[:, 40:260])
+
+
+def test_a_pale_rule_shows_between_the_bars_of_a_chart():
+    page = Image.new("RGB", (320, 200), "white")
+    pen = ImageDraw.Draw(page)
+    pen.line((10, 100, 310, 100), "#ccc")
+    pen.rectangle((80, 40, 139, 180), "#d9730d")
+    pen.rectangle((160, 40, 219, 180), "#1f9bcf")
+    rule = render(page, "1bpp").levels[100]
+    assert not rule[np.r_[12:76, 144:156, 224:308]].any()
