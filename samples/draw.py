@@ -163,7 +163,7 @@ def painting() -> Image.Image:
     for across, down in rng.integers(0, (width, height), (16000, 2)):
         reach = 15 * np.array([np.cos(slope[down, across]), np.sin(slope[down, across])])
         paint = (colours[down, across] + rng.normal(0, 7) + rng.normal(0, 4, 3)).clip(0, 255)
-        ends = [*((across, down) - reach), *((across, down) + reach)]
+        ends = np.add((across, down), [-reach, reach]).ravel().tolist()
         draw.line(ends, tuple(paint.astype(int)), 8)
     return page.reduce(2)
 

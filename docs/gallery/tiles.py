@@ -1,6 +1,5 @@
 """Rebuild the pictures of docs/tiles.md."""
 
-
 import numpy as np
 from PIL import Image, ImageDraw
 from sheets import IMAGES, SAMPLES, sample, sheet

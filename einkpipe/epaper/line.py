@@ -21,6 +21,7 @@ else:
 BASE_BAUD = 115200
 READ_SLICE = 0.02  # changing pyserial's timeout reconfigures the port, so it stays fixed
 WRITE_TIMEOUT = 10.0
+LOCK_PATIENCE = 0.5  # a lock outlives its close while any child process is still starting
 
 
 class MissingPortError(DeviceError):
@@ -47,9 +48,7 @@ class SerialLine:
     def __init__(self, name: str) -> None:
         self.name = name
         try:
-            self.port = serial.serial_for_url(
-                name, BASE_BAUD, timeout=READ_SLICE, write_timeout=WRITE_TIMEOUT, exclusive=True
-            )
+            self.port = _opened(name)
         except ValueError as error:
             raise InputError(f"'{name}' is not a port: {error}") from error
         except PORT_ERRORS as error:
@@ -95,6 +94,19 @@ class SerialLine:
                 f"Lost {self.name}: the cable was pulled, or another program is reading the port. "
                 "Plug it in, close any serial monitor, and try again."
             ) from error
+
+
+def _opened(name: str) -> serial.Serial:
+    deadline = time.monotonic() + LOCK_PATIENCE
+    while True:
+        try:
+            return serial.serial_for_url(
+                name, BASE_BAUD, timeout=READ_SLICE, write_timeout=WRITE_TIMEOUT, exclusive=True
+            )
+        except serial.SerialException as error:
+            if error.errno != errno.EAGAIN or time.monotonic() > deadline:
+                raise
+            time.sleep(READ_SLICE)
 
 
 def _not_opened(name: str, error: Exception) -> DeviceError:

@@ -153,7 +153,7 @@ def _continued(levels: NDArray[np.uint8]) -> NDArray[np.uint8]:
     rows, columns = (np.arange(-(-size // _CELL) * _CELL) for size in levels.shape)
     for places, size in zip((rows, columns), levels.shape, strict=True):
         places[size:] = np.maximum(places[size:] - 8, 0)
-    return levels[np.ix_(rows, columns)]
+    return levels.take(rows, 0).take(columns, 1)
 
 
 def _in_cells(pixels: slice) -> slice:

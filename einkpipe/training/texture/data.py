@@ -65,7 +65,9 @@ def _drawing(rng: np.random.Generator) -> Pixels:
     kind = rng.choice(["flat", "shapes", "page"], p=[0.45, 0.3, 0.25])
     canvas = Image.new("RGB", (CROP, CROP), "white" if kind == "page" else _colour(rng))
     pen = ImageDraw.Draw(canvas)
-    for _ in range({"flat": 0, "shapes": rng.integers(2, 6), "page": rng.integers(2)}[kind]):
+    for _ in range(
+        {"flat": 0, "shapes": int(rng.integers(2, 6)), "page": int(rng.integers(2))}[kind]
+    ):
         corners = np.sort(rng.integers(-CROP // 2, CROP * 3 // 2, (2, 2)), axis=0)
         shape = pen.ellipse if rng.random() < 0.5 else pen.rectangle
         shape(corners.ravel().tolist(), fill=_colour(rng))

@@ -43,7 +43,7 @@ class Encoder(nn.Module):
 
     def pattern(self, features: Tensor, tone: Tensor, depth: int) -> Tensor:
         """The chosen texture, which similar colours should share."""
-        return self.descend(features, tone, depth) / (2**depth - 1)
+        return self.descend(features, tone, depth) / ((1 << depth) - 1)
 
     def cell_features(self, features: Tensor) -> Tensor:
         """The features, one set for each cell."""
@@ -72,7 +72,7 @@ class LadderEncoder(Encoder):
         self.exits = nn.ModuleDict({str(depth): Exit(channels, depth) for depth in depths})
 
     def pre_encode(self, tone: Tensor, saturation: Tensor) -> Tensor:
-        blue, red = saturation.split(1, 1)
+        blue, red = torch.split(saturation, 1, 1)
         radius = (blue * blue + red * red).sqrt()
         # Bounded, so that no strength takes the network outside what it has seen.
         colour = torch.cat([saturation, radius], 1) * (2 / (radius + _KNEE))
@@ -101,7 +101,7 @@ class LadderEncoder(Encoder):
         for bits in range(7, depth - 1, -1):
             shrink = (2**bits - 1) / (2 ** (bits + 1) - 1)
             levels = rounded(levels * shrink + 0.49 * torch.tanh(self.rung_codes[bits]))
-        return levels * (1 / (2**depth - 1)) - cells
+        return levels * (1 / ((1 << depth) - 1)) - cells
 
 
 class Exit(nn.Module):

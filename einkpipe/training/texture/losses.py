@@ -15,7 +15,7 @@ _CARRIERS = ((2, 2), (1, 2), (0, 2), (-1, 2), (-2, 2), (-2, 1), (2, 0), (2, 1))
 # Skin gets the first, a diagonal, which is the finest; sky, opposite it, gets the other one.
 _SKIN_HUE = math.radians(128)
 # The most that a line of each depth swings, as a share of the range from black to white.
-_SWING = {1: 0.55, 2: 0.28, 3: 0.18, 4: 0.13}
+_SWING = {1: 0.55, 2: 0.28, 3: 0.18, 4: 0.135}
 _FOLD = (16, 8)  # a period of every regular pattern that the encoder can make
 
 
@@ -60,7 +60,8 @@ def guide_edges(tone: Tensor, depth: int) -> Tensor:
     """The sharpening that should show, to make up for the detail that coarse dots hide."""
     down, across = (_blur_matrix(size, 1.0).to(tone) for size in tone.shape[2:])
     blurred = down @ tone @ across.T / torch.outer(down.sum(1), across.sum(1))
-    return (tone + (tone - blurred) * 2.2 / (2**depth - 1) ** 0.8).clamp(0, 1) - tone
+    gain: float = 2.2 / (2**depth - 1) ** 0.8
+    return (tone + (tone - blurred) * gain).clamp(0, 1) - tone
 
 
 @torch.no_grad()
@@ -70,12 +71,17 @@ def guide_lines(tone: Tensor, saturation: Tensor, depth: int) -> Tensor:
     A decoder reads faint patterns that the eye cannot, so reconstruction alone leaves colours
     looking alike. The encoder is free wherever the eye sees little.
     """
-    blue, red = F.avg_pool2d(saturation, 3, 1, 1, count_include_pad=False).split(1, 1)
+    blue, red = F.avg_pool2d(saturation, 3, 1, 1, count_include_pad=False).chunk(2, 1)
     count = len(_CARRIERS)
     turn = (torch.atan2(red, blue) - _SKIN_HUE) * count / (2 * math.pi)
     away = (turn - torch.arange(count).to(tone)[:, None, None] + count / 2) % count - count / 2
-    shares = torch.cos(away.abs().clamp(max=1) * math.pi / 2)
-    boldness = torch.tanh((torch.hypot(blue, red) / 0.35) ** 1.4)
+    # Faint lines can blend more directions without looking blotchy, and then turn more evenly.
+    blend = 1.35 if depth > 2 else 1.0
+    shares = torch.cos((away.abs() / blend).clamp(max=1) * math.pi / 2) / blend**0.5
+    # A pale colour can hold little chroma, so a little counts for more. Not so in skin.
+    paleness = F.avg_pool2d((tone + 0.1) / (1.1 - tone), 2).clamp(1, 3)
+    unlike_skin = (away[:, :1].abs() - 0.3).clamp(0.25, 1)
+    boldness = torch.tanh((torch.hypot(blue, red) * paleness**unlike_skin / 0.35) ** 1.4)
 
     across, down = torch.tensor(_CARRIERS).to(tone).T[:, :, None, None]
     y, x = (torch.arange(size).to(tone) for size in tone.shape[2:])

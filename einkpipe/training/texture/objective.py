@@ -97,7 +97,7 @@ def as_crops(collages: Tensor) -> Tensor:
 def has_bfloat16(device: torch.device) -> bool:
     """Where it is only emulated, it is many times slower than float32."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 

@@ -56,8 +56,11 @@ class FeedbackQuantiser(nn.Module):
         """
         levels: list[Tensor] = []
         row_errors: list[Tensor] = []
-        threshold_at, along = thresholds.split(1, 1), self.along_row.flatten().split(1)
-        for row, wanted in enumerate(target.split(CELL, 1)):
+        threshold_at, along = (
+            torch.split(thresholds, 1, 1),
+            torch.split(self.along_row.flatten(), 1),
+        )
+        for row, wanted in enumerate(torch.split(target, CELL, 1)):
             if row:
                 sources = row_errors[-2:]
                 if row == self.rows - 1:  # the block below begins right under this row
@@ -65,7 +68,7 @@ class FeedbackQuantiser(nn.Module):
                 spread = F.conv2d(torch.cat(sources, 1), self.from_rows[row - 1], padding=(0, 1))
                 wanted = wanted + spread
             errors: list[Tensor] = []
-            for column, value in enumerate(wanted.split(1, 1)):
+            for column, value in enumerate(torch.split(wanted, 1, 1)):
                 place = row * CELL + column
                 if column:
                     value = value + along[place - 1] * errors[-1]

@@ -22,7 +22,7 @@ class Losses(Section):
     """Regions keep their differences in brightness."""
     continuity: Weight = 0.001
     """A slightly changed copy gets the same pattern."""
-    tone: Weight = 2.5
+    tone: Weight = 3.0
     """From afar, the frame has the picture's brightness."""
     grain: Weight = 0.45
     """From near by, it shows little but the picture and its lines."""
@@ -47,7 +47,7 @@ class Recipe(Section):
     """The width of the decoder."""
     decoder_blocks: int = Field(4, ge=1, le=32)
     """The residual blocks of our decoder."""
-    steps: int = Field(28000, ge=1)
+    steps: int = Field(34000, ge=1)
     """Steps for the encoder and decoder together."""
     hatch_steps: int = Field(600, ge=1)
     """Steps for the cutter exit, afterwards."""
