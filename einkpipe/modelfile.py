@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -32,8 +32,9 @@ class ModelFile:
         return InputError(f"The model {self.path} is damaged: {cause}")
 
 
-def shipped_models(kind: str) -> list[str]:
-    return sorted(path.stem for path in (_SHIPPED / kind).glob(f"*{SUFFIX}"))
+@cache
+def shipped_models(kind: str) -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in (_SHIPPED / kind).glob(f"*{SUFFIX}")))
 
 
 def read_model(name_or_path: StrPath, kind: str, version: int) -> ModelFile:
