@@ -8,9 +8,12 @@ JSON with `faults`, `likeness` and `tone_range`. It is slow: allow several minut
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +44,9 @@ def main() -> None:
         "| Shapes, mean |\n|---|---|---|---|---|---|---|"
     )
     for profile, width in (("laser-card", 200), ("laser-plywood-3mm", 280)):
-        results = [judged(picture, profile, width, arguments.judge) for picture in pictures]
+        job = partial(judged, profile=profile, width=width, judge=arguments.judge)
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            results = list(pool.map(job, pictures))
         likeness, tones, shapes = (
             np.array([result.get(key, 0) for result in results])
             for key in ("likeness", "tone_range", "loops")

@@ -6,13 +6,12 @@ Takes the first landscape and the first portrait picture in the folder.
 """
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+from pictures import measure
 from PIL import Image
 
 from einkpipe.picture.folders import find_pictures
@@ -21,18 +20,10 @@ from einkpipe.pipeline.cut import cut
 SAMPLES = Path(__file__).parents[1] / "samples"
 
 
-def command(picture: Path, profile: str, width: float, method: str) -> tuple[float, float, float]:
-    """Wall seconds, CPU seconds and peak MB."""
+def command(picture: Path, profile: str, width: float, method: str) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as folder:
         words = ["cut", picture, "-p", profile, "--width", f"{width}mm", "--method", method]
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            [sys.executable, "-m", "einkpipe", *map(str, words), "-o", f"{folder}/out.svg"],
-            stdout=subprocess.DEVNULL,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0
-        return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+        return measure(sys.executable, "-m", "einkpipe", *words, "-o", f"{folder}/out.svg", runs=2)
 
 
 def main() -> None:
@@ -52,18 +43,17 @@ def main() -> None:
         (SAMPLES / "logo.png", "laser-card", tenfold, "threshold"),
     ]
     print(
-        "| Picture | Profile | Width, mm | Method | Shapes | Command, s | Its CPU, s | Peak MB "
-        "| API, s |\n|---|---|---|---|---|---|---|---|---|"
+        "| Picture | Profile | Width, mm | Method | Shapes | Command, s | Peak MB "
+        "| API, s |\n|---|---|---|---|---|---|---|---|"
     )
-    # All commands first: a child's peak memory starts from its parent's.
-    commands = [min(command(*job) for _ in range(2)) for job in jobs]
-    for (path, profile, width, method), (wall, cpu, megabytes) in zip(jobs, commands, strict=True):
+    for path, profile, width, method in jobs:
+        wall, megabytes = command(path, profile, width, method)
         start = time.perf_counter()
         job = cut(path, profile, width, method=method)
         assert job.svg
         print(
             f"| {path.name} | {profile} | {width} | {method} | {job.report.shapes} | {wall:.2f} "
-            f"| {cpu:.2f} | {megabytes:.0f} | {time.perf_counter() - start:.2f} |"
+            f"| {megabytes:.0f} | {time.perf_counter() - start:.2f} |"
         )
 
 

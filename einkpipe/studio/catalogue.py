@@ -62,7 +62,7 @@ class Catalogue:
 
 def models_for(device: Device) -> dict[str, list[str]]:
     """By method, the shipped models that are worth choosing between on this device."""
-    models = {"style": shipped_models("style")}
+    models = {"style": list(shipped_models("style"))}
     if isinstance(device, DisplayProfile):
         models |= {"ascii": ["ascii", "blocks", "braille"], "mosaic": ["motifs", "shapes"]}
     return models

@@ -52,7 +52,7 @@ def open_model(
     source: StrPath, characters: str | None = None, width: int = TILE_WIDTH
 ) -> TileModel:
     """A shipped model, a model file, a font or a folder of tiles. The last two have no trees."""
-    if source in _shipped_names():
+    if source in shipped_models(KIND):
         return _decode(_shipped(source), characters)
     path = Path(source)
     if (path.is_dir() or path.suffix.lower() in FONT_SUFFIXES) and (files := model_files(source)):
@@ -62,7 +62,7 @@ def open_model(
 
 def model_files(source: StrPath | None) -> list[Path]:
     """The user's files that a model is read from, which no output may replace."""
-    if source is None or source in _shipped_names():
+    if source is None or source in shipped_models(KIND):
         return []
     path = Path(source)
     return find_pictures(path) if path.is_dir() else [path] * path.is_file()
@@ -88,11 +88,6 @@ def save_model(model: TileModel, path: StrPath, training: dict[str, object]) -> 
         members[f"tests-{index}"] = _byte_planes(tree.tests)
         members[f"labels-{index}"] = _byte_planes(tree.labels)
     write_model(path, KIND, VERSION, manifest.model_dump() | {"training": training}, members)
-
-
-@cache
-def _shipped_names() -> list[str]:
-    return shipped_models(KIND)
 
 
 @cache
