@@ -113,6 +113,7 @@ class Exit(nn.Module):
         super().__init__()
         self.top = 2**depth - 1
         self.rows = {1: 16, 2: 8}.get(depth, 4)  # finer levels leave less error to pass on
+        self.least_noise = 0.16 if depth <= 2 else 0.5  # in levels, so fine ones can afford more
         steady = nn.Conv2d(channels, _PLACES, 1)
         first_guess = torch.cat([0.3 / depth * torch.eye(_PLACES), 0.25 * _colour_mosaic()], 1)
         _start_with(steady, first_guess[..., None, None], -first_guess.sum(1))
@@ -137,7 +138,7 @@ class Exit(nn.Module):
         # Without noise a flat colour settles into a short cycle, and sparse dots into rows. Its
         # gain is fixed: a straight-through gradient sees only its cost, and would remove it.
         squared = centred * centred
-        noise = repeated(self.noise, tone) * (0.16 + 4 * (squared * squared))
+        noise = repeated(self.noise, tone) * (self.least_noise + 4 * (squared * squared))
         pin = (tone.clamp(_PURE, 1 - _PURE) - tone) * 1e5
         shift = cells_to_blocks(offset, self.rows) * (self.place_gain * self.top**0.5)
         thresholds = noise + pin + centred * self.place_slope + (0.5 - shift)

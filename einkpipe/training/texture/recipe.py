@@ -47,7 +47,7 @@ class Recipe(Section):
     """The width of the decoder."""
     decoder_blocks: int = Field(4, ge=1, le=32)
     """The residual blocks of our decoder."""
-    steps: int = Field(34000, ge=1)
+    steps: int = Field(35000, ge=1)
     """Steps for the encoder and decoder together."""
     hatch_steps: int = Field(600, ge=1)
     """Steps for the cutter exit, afterwards."""
