@@ -113,6 +113,9 @@ def long_strips(
     """
     bounds = shapely.bounds(openings)
     long = np.flatnonzero(np.hypot(*(bounds[:, 2:] - bounds[:, :2]).T) > limits.span)
+    if among is not None:  # late rounds of repair change little, and should cost as little
+        reach = bounds[long[among[long]]] + limits.sturdy * np.array([-1, -1, 1, 1])
+        long = long[np.unique(shapely.STRtree(openings[long]).query(shapely.box(*reach.T))[1])]
     long = long[extent(openings[long]) > limits.span]
     among = np.ones(len(long), bool) if among is None else among[long]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -20,12 +21,14 @@ DEFAULT = "texture-1"
 _ALIGNMENT = (16, 4)  # graphs take whole blocks
 _CELL = 4
 _IDENTITY = np.linspace(0, 1, 256, dtype=np.float32)
+_LOADING = Lock()  # so that threads which start together load a model once
 
 Finish = Callable[[NDArray[np.float32]], NDArray[np.uint8]]
 
 
 def load_texture_model(name_or_path: StrPath | None = None) -> "TextureModel":
-    return _opened(read_model(name_or_path or DEFAULT, KIND, FORMAT_VERSION))
+    with _LOADING:
+        return _opened(read_model(name_or_path or DEFAULT, KIND, FORMAT_VERSION))
 
 
 class TextureModel:
@@ -95,17 +98,20 @@ class TextureModel:
             )
 
     def _session(self, name: str) -> Any:
-        if name not in self._sessions:
-            options = onnxruntime.SessionOptions()
-            options.intra_op_num_threads = 1  # tiles run in parallel, which wastes less
-            options.log_severity_level = 4
-            try:
-                self._sessions[name] = onnxruntime.InferenceSession(
-                    self._file.members[f"{name}.onnx"], options, ["CPUExecutionProvider"]
-                )
-            except Exception as error:  # ONNX Runtime's errors share no base class
-                raise self._file.damaged(f"{name} does not load: {error}") from error
+        with _LOADING:
+            if name not in self._sessions:
+                self._sessions[name] = self._new_session(name)
         return self._sessions[name]
+
+    def _new_session(self, name: str) -> Any:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # tiles run in parallel, which wastes less
+        options.log_severity_level = 4
+        try:
+            graph = self._file.members[f"{name}.onnx"]
+            return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        except Exception as error:  # ONNX Runtime's errors share no base class
+            raise self._file.damaged(f"{name} does not load: {error}") from error
 
     def _run(self, session: Any, inputs: dict[str, NDArray[Any]]) -> NDArray[Any]:
         try:
