@@ -1,4 +1,4 @@
-"""What a training run is asked to do. The defaults made the shipped model."""
+"""What a training run is asked to do. The defaults are the shipped model's."""
 
 from collections.abc import Mapping
 from pathlib import Path
