@@ -13,7 +13,7 @@ from einkpipe.cutting.faults import find_faults
 from einkpipe.cutting.layout import Layout
 from einkpipe.cutting.limits import Limits
 from einkpipe.cutting.order import in_cutting_order
-from einkpipe.cutting.repair import Sheet, widen_openings
+from einkpipe.cutting.repair import Sheet, widen_openings, without_edge_slivers
 from einkpipe.cutting.rings import Indices, Rings, Shapes
 from einkpipe.cutting.shapes import NO_SHAPES, clipped, polygons_in, union
 from einkpipe.cutting.tracing import trace_shapes
@@ -53,6 +53,9 @@ def make_piece(stencil: Stencil | Drawing, layout: Layout, profile: CutterProfil
     limits = Limits.of(profile)
     if isinstance(stencil, Drawing):
         openings, widened = stencil.openings, 0
+        if limits.backed:  # on a sheet, the frame takes them in
+            size = stencil.width_mm, stencil.height_mm
+            openings = without_edge_slivers(openings, size, limits.web)
     else:
         openings = trace_shapes(stencil.field, stencil.width_mm, stencil.height_mm)
         openings, widened = widen_openings(openings, limits.with_margin().hole + limits.kerf)
@@ -72,7 +75,7 @@ def _piece(
     size, border = (layout.width + 2 * spare, layout.height + 2 * spare), layout.border + spare
     openings = _placed(openings, layout, spare, profile.mirror)
     if aims.backed:
-        sheet = _repair_afloat(openings, size, border, aims, must_stay_inside=bool(spare))
+        sheet = _repair_afloat(openings, size, border, aims, keeps_border=not spare)
     else:
         inset = max(border, aims.web - aims.kerf)
         sheet = _repaired(clipped(openings, (inset, inset, size[0] - inset, size[1] - inset)), aims)
@@ -113,12 +116,18 @@ def _placed(openings: Shapes, layout: Layout, spare: float, mirror: bool) -> Sha
 
 
 def _repair_afloat(
-    openings: Shapes, size: tuple[float, float], border: float, aims: Limits, must_stay_inside: bool
+    openings: Shapes, size: tuple[float, float], border: float, aims: Limits, keeps_border: bool
 ) -> Sheet:
     """Add the moat that frees the design from the weeding border, and part pieces that crowd."""
     frame = max(aims.web, min(border / 2, border - aims.hole - aims.kerf))
     moat = shapely.box(frame, frame, size[0] - frame, size[1] - frame)
     area = shapely.box(border, border, size[0] - border, size[1] - border)
+    # Marks may swell into the moat, but neither reach the weeding border nor leave the page.
+    if keeps_border:
+        allowed = moat.buffer(-aims.kerf - 0.9 * aims.gap, join_style="mitre").union(area)
+    else:
+        allowed = area.buffer(aims.kerf + aims.tolerance / 4)
+    clear = moat.buffer(-aims.kerf).difference(allowed).buffer(-1e-4)
     waste = shapely.multipolygons(union(openings))
     # Thickening a mark at the picture's edge pushes it outside. If so, trim the picture a little.
     for trim in (0, 0.6, 1.2, 2.4):
@@ -127,10 +136,12 @@ def _repair_afloat(
         pieces.separate(aims.gap)
         afloat = moat.difference(shapely.multipolygons(pieces.openings))
         sheet = _repaired(polygons_in(np.array([afloat])), aims)
-        outside = moat.buffer(-aims.kerf).difference(area.buffer(aims.kerf + aims.tolerance / 4))
-        if not must_stay_inside or shapely.covers(sheet.openings, outside.buffer(-1e-4)).any():
-            break
-    return sheet
+        if shapely.covers(sheet.openings, clear).any():
+            return sheet
+    raise UncuttableError(
+        "The marks at this picture's edge cannot be kept clear of the border, so no file was "
+        "written. Try a larger --width or --border."
+    )
 
 
 def _repaired(openings: Shapes, aims: Limits) -> Sheet:

@@ -33,6 +33,7 @@ from einkpipe.cutting.shapes import (
 _MOST_ROUNDS = 40
 _THICKENING_ROUNDS = 3  # what is still thin after these is trimmed away
 _TYING_ROUNDS = 14  # a strip that is still too long after these is made sturdy
+_NO_AREA = 1e-6  # square millimetres
 _SPECK = 1 / 16  # of a square of the smallest size: a mark of less area is noise
 
 
@@ -54,6 +55,16 @@ def without_hairlines(openings: Shapes, hole: float) -> Shapes:
     lacks = ~shapely.covers(body, openings)
     trimmed = shapely.intersection(openings[lacks], body[lacks])
     return np.concatenate([openings[~lacks], polygons_in(trimmed)])
+
+
+def without_edge_slivers(openings: Shapes, size: tuple[float, float], web: float) -> Shapes:
+    """Open up what the picture's edge leaves of a strip that it slices along its length."""
+    area = shapely.box(0, 0, *size)
+    rim = area.difference(area.buffer(-3 * web))
+    material = rim.difference(shapely.union_all(openings[shapely.intersects(openings, rim)]))
+    thin = polygons_in(np.array([material - material.buffer(-0.49 * web).buffer(0.5 * web)]))
+    slivers = thin[shapely.intersects(thin, area.exterior) & (extent(thin) > web)]
+    return np.concatenate([openings, grow(slivers, web / 100)])
 
 
 def _necks(shapes: Shapes, width: float, seam: float) -> tuple[Shapes, Indices]:
@@ -136,7 +147,10 @@ class Sheet:
         plugs, plugged = merged_by_owner(grow(necks, self.limits.hole / 8), owner)
         shapes = self.openings[pinched]
         shapes[plugged] = shapely.difference(shapes[plugged], plugs)
-        self._replace(pinched, without_hairlines(polygons_in(shapes), self.limits.hole))
+        closed = without_hairlines(polygons_in(shapes), self.limits.hole)
+        # A pinch with no neck to plug would otherwise count as changed in every round.
+        if shapely.area(self.openings[pinched]).sum() - shapely.area(closed).sum() > _NO_AREA:
+            self._replace(pinched, closed)
 
     def _thicken_necks(self) -> None:
         pocketed, web = self._pocketed(), self.limits.web
