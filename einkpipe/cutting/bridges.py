@@ -19,7 +19,7 @@ from einkpipe.cutting.rings import (
     dot,
     unit,
 )
-from einkpipe.cutting.shapes import extent
+from einkpipe.cutting.shapes import extent, grow
 
 _MOST_TIE_CANDIDATES = 24
 
@@ -29,7 +29,7 @@ def island_bridges(opening: shapely.Polygon, neck: float, limits: Limits) -> Poi
 
     They run between spots that have `neck` of material round them, so none ends on a sliver.
     """
-    shores = shapely.get_rings(shapely.buffer(opening, neck / 2, quad_segs=6))
+    shores = shapely.get_rings(grow(np.array([opening]), neck / 2))
     ends, joins = _crossings(shores, limits.web)
     centres = as_points(shapely.get_coordinates(shapely.centroid(shores)))
     sizes = extent(shores)

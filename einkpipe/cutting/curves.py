@@ -25,6 +25,7 @@ from einkpipe.cutting.rings import (
 )
 
 CORNER_TURN = np.radians(38)
+_NEEDLE_TURN = np.radians(140)
 _REFITS = 1
 _MOST_TURNING = 3.3  # radians: no cubic follows more, so longer spans are split untried
 _HOPELESS = 8  # tolerances: refitting does not bring a span back from further off
@@ -71,11 +72,15 @@ class Curves:
 
 def fit_outlines(outlines: Shapes, tolerance: float) -> Curves:
     """Fit exact shapely rings, in which every sharp turn is a real corner."""
-    distinct = shapely.remove_repeated_points(outlines, tolerance / 4)
+    distinct = shapely.remove_repeated_points(outlines, tolerance)
     rings = Rings.of(shapely.segmentize(distinct, 22 * tolerance))
     before, after = rings.edges[rings.preceding], rings.edges
     tangents = unit(unit(before) * np.abs(after) + unit(after) * np.abs(before))
-    return fit(rings, np.abs(rings.turns()) > CORNER_TURN, tangents, tolerance)
+    turns = np.abs(rings.turns())
+    # Two curves could cross just short of a needle's point, so it keeps its own last edges.
+    needles = turns > _NEEDLE_TURN
+    corners = (turns > CORNER_TURN) | needles[rings.preceding] | needles[rings.following]
+    return fit(rings, corners, tangents, tolerance)
 
 
 def fit(rings: Rings, corners: Mask, tangents: Points, tolerance: float) -> Curves:

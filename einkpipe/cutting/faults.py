@@ -22,6 +22,7 @@ from einkpipe.cutting.shapes import (
 )
 
 _DOUBLED_MM = 0.012  # two lines this close are cut as one line twice
+_DUST_MM2 = 0.005  # less than a beam's own spot
 
 
 def find_faults(openings: Shapes, size: tuple[float, float], limits: Limits) -> dict[str, Indices]:
@@ -45,7 +46,9 @@ def find_faults(openings: Shapes, size: tuple[float, float], limits: Limits) -> 
         faults["thin necks"] = pocketed[owner[is_pinched(material, limits.web / 2)]]
         faults["narrow gaps"] = narrow_gaps(openings, limits.gap)[1]
     else:
-        faults["loose pieces"] = around
+        crumbs, freeing = inner_rings(grow(openings[pocketed], limits.kerf / 2))
+        freeing = pocketed[freeing[shapely.area(crumbs) > _DUST_MM2]]
+        faults["loose pieces"] = np.concatenate([around, freeing])
         faults["thin necks"] = pocketed[hangs(openings[pocketed], limits.web, 0.03)]
         faults["weak bridges"] = pocketed[hangs(openings[pocketed], limits.bridge, 1.0)]
         faults["long strips"] = long_strips(openings, limits)[1].ravel()
@@ -57,7 +60,7 @@ def is_pinched(shapes: Shapes, width: float, least_part: float = 1) -> Mask:
 
     What lies beyond such a neck counts only if its core passes `least_part` square widths.
     """
-    body = shapely.buffer(shapes, -width / 2, quad_segs=3)
+    body = grow(shapes, -width / 2)
     parts, owner = polygons_by_source(body)
     is_split = (
         np.bincount(owner[shapely.area(parts) > least_part * width**2], minlength=len(shapes)) > 1

@@ -15,7 +15,7 @@ from einkpipe.cutting.limits import Limits
 from einkpipe.cutting.order import in_cutting_order
 from einkpipe.cutting.repair import Sheet, widen_openings, without_edge_slivers
 from einkpipe.cutting.rings import Indices, Rings, Shapes
-from einkpipe.cutting.shapes import NO_SHAPES, clipped, polygons_in, union
+from einkpipe.cutting.shapes import NO_SHAPES, clipped, grow_sharp, polygons_in, union
 from einkpipe.cutting.tracing import trace_shapes
 from einkpipe.errors import InputError
 from einkpipe.profiles.cutter import CutterProfile
@@ -146,7 +146,7 @@ def _repair_afloat(
 
 def _repaired(openings: Shapes, aims: Limits) -> Sheet:
     if aims.kerf:
-        openings = polygons_in(shapely.buffer(openings, -aims.kerf / 2, join_style="mitre"))
+        openings = polygons_in(grow_sharp(openings, -aims.kerf / 2))
     sheet = Sheet(openings, aims)
     sheet.repair()
     return sheet
@@ -198,7 +198,8 @@ def _checked_curves(
                 f"so no file was written. Try another --width or --method."
             )
         choice = np.where(strays, len(rings) + np.cumsum(strays) - 1, np.arange(len(rings)))
-        curves = (curves + Curves.polylines(Rings.of(rings[strays]))).take(choice)
+        plain = shapely.simplify(rings[strays], limits.tolerance / 2)  # rounding tangles tiny edges
+        curves = (curves + Curves.polylines(Rings.of(plain))).take(choice)
         is_exact |= strays
 
     if not limits.backed:

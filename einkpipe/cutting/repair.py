@@ -19,6 +19,7 @@ from einkpipe.cutting.shapes import (
     close_pairs,
     extent,
     grow,
+    grow_sharp,
     has_pocket,
     holds_disc,
     inner_rings,
@@ -50,8 +51,7 @@ def widen_openings(openings: Shapes, hole: float) -> tuple[Shapes, int]:
 
 def without_hairlines(openings: Shapes, hole: float) -> Shapes:
     """Close the tails and necks under half a hole wide, where two cuts would all but coincide."""
-    body = shapely.buffer(openings, -hole / 4, join_style="mitre")
-    body = shapely.buffer(body, 0.26 * hole, join_style="mitre", mitre_limit=4)
+    body = grow_sharp(grow_sharp(openings, -hole / 4), 0.26 * hole)
     lacks = ~shapely.covers(body, openings)
     trimmed = shapely.intersection(openings[lacks], body[lacks])
     return np.concatenate([openings[~lacks], polygons_in(trimmed)])
@@ -118,6 +118,7 @@ class Sheet:
                 self._support_strips()
             if self._round >= _THICKENING_ROUNDS or not self._just_changed().any():
                 self._trim_slivers()
+                self._drop_whiskers()
             else:
                 self._changed_in[self._pocketed()] = self._round  # their turn is still to come
 
@@ -234,6 +235,19 @@ class Sheet:
         beyond = grow(grow(self.openings[spiky], self.limits.web / 2), -0.85 * self.limits.web)
         self.repairs["sharp tips blunted"] += len(spiky)
         self._replace(spiky, shapely.union(self.openings[spiky], beyond))
+
+    def _drop_whiskers(self) -> None:
+        """Remove material that the beam would burn through, and the crumbs that hang by it."""
+        pocketed, neck = self._pocketed(), self.limits.kerf + 2 * self.limits.margin
+        closed = grow(self.openings[pocketed], neck / 2)
+        cores, owner = inner_rings(closed)
+        small = ~holds_disc(cores, self.limits.web - neck)
+        crumbs, around = merged_by_owner(cores[small], owner[small])
+        closed[around] = shapely.union(closed[around], crumbs)
+        shapes = shapely.union(self.openings[pocketed], grow_sharp(closed, -0.53 * neck))
+        changed = shapely.area(shapes) - shapely.area(self.openings[pocketed]) > neck**2 / 50
+        self.repairs["sharp tips blunted"] += int(changed.sum())
+        self._replace(pocketed[changed], shapes[changed])
 
     def _built(self, bridges: Points, owner: Indices) -> Shapes:
         shapes = bridge_shapes(bridges, self.limits)

@@ -9,12 +9,27 @@ from einkpipe.cutting.rings import Floats, Indices, Mask, Rings, Shapes, spread,
 NO_SHAPES: Shapes = np.empty(0, object)
 # A buffer's arcs are chords, and its input is simplified, so it can fall short by this factor.
 BUFFER_SHORTFALL = 1.025
+_MANY_POINTS = 300
 _POCKET_TURN = np.radians(105)
 
 
 def grow(shapes: Shapes, distance: ArrayLike) -> Shapes:
     """Offset with round corners; a negative distance shrinks."""
-    return np.asarray(shapely.buffer(shapes, np.asarray(distance, float), quad_segs=6))
+    shapes, distances = np.array(shapes), np.broadcast_to(distance, len(shapes)).astype(float)
+    # The tiny edges that repairs leave make a long outline several times slower to offset.
+    long = shapely.get_num_coordinates(shapes) > _MANY_POINTS
+    shapes[long] = shapely.simplify(
+        shapes[long], np.abs(distances[long]) / 200, preserve_topology=False
+    )
+    return np.asarray(shapely.buffer(shapes, distances, quad_segs=6))
+
+
+def grow_sharp(shapes: Shapes, distance: float) -> Shapes:
+    """Offset with the corners kept."""
+    grown = np.asarray(shapely.buffer(shapes, distance, join_style="mitre", mitre_limit=4))
+    crossed = ~shapely.is_valid(grown)  # rarely, GEOS lets two mitres cross
+    grown[crossed] = shapely.make_valid(grown[crossed], method="structure", keep_collapsed=False)
+    return grown
 
 
 def polygons_by_source(shapes: Shapes) -> tuple[Shapes, Indices]:

@@ -139,6 +139,16 @@ def test_the_final_check_sees_each_fault(fault):
     assert fault in find_faults(np.array(FAULTY[fault]), (70, 70), limits)
 
 
+def test_a_crumb_that_the_beam_would_free_is_found_and_removed():
+    limits = Limits.of(load_profile("laser-plywood-3mm"))
+    stalk, crumb = shapely.box(29.95, 9, 30.05, 10.4), shapely.Point(30, 10.6).buffer(0.3)
+    openings = np.array([shapely.box(10, 10, 50, 50) - stalk - crumb])
+    assert list(find_faults(openings, (70, 70), limits)) == ["loose pieces"]
+    sheet = Sheet(openings, limits.with_margin())
+    sheet.repair()
+    assert not find_faults(sheet.openings, (70, 70), limits)
+
+
 def test_a_file_that_fails_the_check_is_never_written(art, tmp_path, monkeypatch):
     monkeypatch.setattr(Sheet, "repair", lambda sheet: None)
     with pytest.raises(UncuttableError, match="loose pieces"):

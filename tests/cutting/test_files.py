@@ -12,7 +12,7 @@ import resvg_py
 import shapely
 import svgelements
 from ezdxf import bbox
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from einkpipe.pipeline.coupon import coupon
 from einkpipe.pipeline.cut import cut
@@ -118,6 +118,19 @@ def test_vinyl_for_a_cricut(samples, simulate, name):
     assert 'width="8in"' in job.svg and 'viewBox="0 0 576 ' in job.svg
     assert job.svg.count("<path") == 1 and job.report.bridges == 0 and sheet.pieces() > 1
     assert sheet.keeps(1, 50) and not sheet.keeps(4, 50)  # the weeding border stands apart
+
+
+def test_marks_at_the_edge_stay_clear_of_the_weeding_border(simulate):
+    picture = Image.new("L", (600, 600), 255)
+    pen = ImageDraw.Draw(picture)
+    pen.circle((300, 300), 100, 0)
+    for top in range(20, 580, 40):  # slices of dots, which repair enlarges outwards
+        pen.rectangle((0, top, 3, top + 5), 0)
+    sheet = simulate(cut(picture, "vinyl", 100, method="threshold", overrides={"border": "4mm"}))
+    (frame,) = (part for part in sheet.material.geoms if part.covers(shapely.Point(0.5, 0.5)))
+    assert shapely.Polygon(frame.interiors[0]).area == pytest.approx(
+        frame.interiors[0].envelope.area, abs=0.1
+    )
 
 
 def test_heat_transfer_is_mirrored(samples, simulate):
