@@ -50,7 +50,7 @@ class CellDecoder(nn.Module):
         hidden = self.stem(torch.cat([guess * 3, (cells - guess) * (2 * depth**1.5)], 1))
         hidden = hidden * repeated((self.signs_in * gains).to(hidden), hidden)
         for block, (first, second) in enumerate(zip(self.firsts, self.seconds, strict=True)):
-            hidden = hidden + second(F.relu(first(hidden) + biases[block].to(hidden)))
+            hidden = hidden + second(F.silu(first(hidden) + biases[block].to(hidden)))
         hidden = hidden * repeated(self.signs_out.to(hidden), hidden)
         tone, chroma = (self.head(hidden).float() * 0.05).split([_PLACES, 2 * _PLACES], 1)
         return F.pixel_shuffle(torch.cat([tone + guess + 0.5, chroma], 1), CELL)

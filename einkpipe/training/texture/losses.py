@@ -15,7 +15,7 @@ _CARRIERS = ((2, 2), (1, 2), (0, 2), (-1, 2), (-2, 2), (-2, 1), (2, 0), (2, 1))
 # Skin gets the first, a diagonal, which is the finest; sky, opposite it, gets the other one.
 _SKIN_HUE = math.radians(128)
 # The most that a line of each depth swings, as a share of the range from black to white.
-_SWING = {1: 0.55, 2: 0.28, 3: 0.18, 4: 0.135}
+_SWING = {1: 0.64, 2: 0.28, 3: 0.18, 4: 0.135}
 _FOLD = (16, 8)  # a period of every regular pattern that the encoder can make
 
 
@@ -81,7 +81,8 @@ def guide_lines(tone: Tensor, saturation: Tensor, depth: int) -> Tensor:
     # A pale colour can hold little chroma, so a little counts for more. Not so in skin.
     paleness = F.avg_pool2d((tone + 0.1) / (1.1 - tone), 2).clamp(1, 3)
     unlike_skin = (away[:, :1].abs() - 0.3).clamp(0.25, 1)
-    boldness = torch.tanh((torch.hypot(blue, red) * paleness**unlike_skin / 0.35) ** 1.4)
+    vivid = 0.39 if depth == 1 else 0.35  # one bit swings furthest, so it starts later
+    boldness = torch.tanh((torch.hypot(blue, red) * paleness**unlike_skin / vivid) ** 1.4)
 
     across, down = torch.tensor(_CARRIERS).to(tone).T[:, :, None, None]
     y, x = (torch.arange(size).to(tone) for size in tone.shape[2:])

@@ -39,15 +39,17 @@ class Recipe(Section):
     """The width of the pre-encoder."""
     ladder: bool = True
     """Whether each exit reads the rung above it."""
-    depths: list[Annotated[int, Field(ge=1, le=8)]] = Field([1, 4, 1, 2, 1, 3, 1, 4], min_length=1)
+    depths: list[Annotated[int, Field(ge=1, le=8)]] = Field(
+        [1, 2, 4, 1, 2, 1, 3, 2, 1, 4], min_length=1
+    )
     """The exits to train, in turn, one for each step. Repeat one to train it more."""
     decoder: Literal["cells", "paper-small", "paper-large"] = "cells"
     """Ours, or the paper's of two or of ten layers."""
-    decoder_channels: int = Field(96, ge=8, le=1024)
+    decoder_channels: int = Field(128, ge=8, le=1024)
     """The width of the decoder."""
     decoder_blocks: int = Field(4, ge=1, le=32)
     """The residual blocks of our decoder."""
-    steps: int = Field(35000, ge=1)
+    steps: int = Field(36000, ge=1)
     """Steps for the encoder and decoder together."""
     hatch_steps: int = Field(600, ge=1)
     """Steps for the cutter exit, afterwards."""
@@ -57,7 +59,7 @@ class Recipe(Section):
     """Its peak: it warms up, holds, and falls to zero."""
     synthetic: float = Field(0.2, ge=0, le=1)
     """The share of crops that are drawn shapes and lettering."""
-    toned: float = Field(0.25, ge=0, le=1)
+    toned: float = Field(0.3, ge=0, le=1)
     """The share of crops that go through a panel's tone curve."""
     input_noise: float = Field(0.002, ge=0, le=0.5)
     """Uniform noise on the encoder's input, as a share of the full range."""
