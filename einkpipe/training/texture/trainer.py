@@ -43,6 +43,8 @@ def joined(device_name: str | None) -> Iterator[torch.device]:
     distributed.init_process_group("nccl" if on_gpu else "gloo")
     try:
         yield device
+        # One that exits straight after a reduction can abort, and torchrun then stops the leader.
+        distributed.barrier()
     finally:
         distributed.destroy_process_group()
 
