@@ -79,6 +79,12 @@ def test_what_is_not_a_frame_is_refused(run, photograph):
     assert not Path("back.png").exists()
 
 
+def test_a_dither_with_many_greys_is_told_from_a_frame(run, photograph):
+    for method, exit_code in (("dither", 2), ("texture", 0)):
+        einkpipe.render(photograph, "4bpp", method=method).save("frame.bmp")
+        assert run("restore", "frame.bmp", "-p", "4bpp", "-o", "back.png").exit_code == exit_code
+
+
 def test_the_frame_is_never_written_over(run, photograph):
     einkpipe.render(photograph, "1bpp").save("frame.png")
     before = Path("frame.png").read_bytes()

@@ -10,7 +10,8 @@ from einkpipe.methods.texture.tiling import PERIOD
 
 _FINE_STEPS = 4095  # the inverse tone curve is a table this fine
 _SAMPLE = 512  # pixels each way, of the part that is checked
-_LEAST_AGREEMENT = 0.18  # our frames reach 0.3 and more, and dithered photographs about 0.1
+_LEAST_AGREEMENT = 0.45  # our frames reach 0.5 and more, and dithered photographs about 0.3
+_LEAST_AGREEMENT_AT_1_BIT = 0.18  # there, 0.3 and 0.1
 
 
 def to_picture(
@@ -50,4 +51,5 @@ def is_own_frame(
     found, again = sample - tone, model.encode(picture, depth, tones, strength) - tone
     if np.mean(found**2) < 0.01:  # nearly blank, so there is nothing to misread
         return True
-    return bool(np.mean(found * again) >= _LEAST_AGREEMENT * found.std() * again.std())
+    least = _LEAST_AGREEMENT_AT_1_BIT if depth == 1 else _LEAST_AGREEMENT
+    return bool(np.mean(found * again) >= least * found.std() * again.std())
