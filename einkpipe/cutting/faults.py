@@ -46,9 +46,10 @@ def find_faults(openings: Shapes, size: tuple[float, float], limits: Limits) -> 
         faults["thin necks"] = pocketed[owner[is_pinched(material, limits.web / 2)]]
         faults["narrow gaps"] = narrow_gaps(openings, limits.gap)[1]
     else:
-        crumbs, freeing = inner_rings(grow(openings[pocketed], limits.kerf / 2))
-        freeing = pocketed[freeing[shapely.area(crumbs) > _DUST_MM2]]
-        faults["loose pieces"] = np.concatenate([around, freeing])
+        faults["loose pieces"] = around
+        if limits.kerf:  # the beam also frees whatever hangs by less than its width
+            freeing = hangs(openings[pocketed], limits.kerf, _DUST_MM2 / limits.kerf**2)
+            faults["loose pieces"] = np.union1d(around, pocketed[freeing])
         faults["thin necks"] = pocketed[hangs(openings[pocketed], limits.web, 0.03)]
         faults["weak bridges"] = pocketed[hangs(openings[pocketed], limits.bridge, 1.0)]
         faults["long strips"] = long_strips(openings, limits)[1].ravel()
